@@ -9,5 +9,13 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
+# Arb is a library of its own beside FLINT 2, and a part of FLINT from version 3.
+find_library(FLINT_LIBRARY flint REQUIRED)
+find_path(ARB_INCLUDE_DIR arb.h PATH_SUFFIXES flint REQUIRED)
+set(ARB_LIBRARIES ${FLINT_LIBRARY})
+if(NOT ARB_INCLUDE_DIR MATCHES "/flint$")
+  find_library(ARB_LIBRARY NAMES flint-arb arb REQUIRED)
+  list(PREPEND ARB_LIBRARIES ${ARB_LIBRARY})
+endif()
 # toml++'s own package would link its shared library; the headers alone leave nothing to install.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)

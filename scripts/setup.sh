@@ -2,7 +2,8 @@
 # Sourced by quickstart.sh and test.sh, in the repository's root: installs what is missing.
 
 BUILD_PACKAGES=(g++ cmake ninja-build git libeigen3-dev libboost-dev libboost-program-options-dev
-  libmpfr-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev zlib1g-dev python3-venv)
+  libmpfr-dev libflint-arb-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev zlib1g-dev
+  python3-venv)
 TEST_PACKAGES=(libgtest-dev libgmock-dev libsleef-dev clang clang-format clang-tidy libomp-dev
   dpkg-dev file)
 
