@@ -1,6 +1,6 @@
 // MRI-Q on the CPU: poly:7 against the same loop on SLEEF's vector sincospif, in one run.
 // SLEEF gets its faster variant (3.5 ULP), the processor's widest vectors and the same threads.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <immintrin.h>
 #include <sleef.h>
 

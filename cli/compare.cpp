@@ -1,6 +1,7 @@
 #include "experiments/compare.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/calls/kernel_source.hpp"
 #include "apps/mriq/kernel_source.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/mriq/choose.hpp"
 #include "apps/mriq/load.hpp"

@@ -1,6 +1,6 @@
 #include "experiments/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "cli/commands.hpp"

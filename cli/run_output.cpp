@@ -1,6 +1,7 @@
 #include "cli/run_output.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

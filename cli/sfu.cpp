@@ -1,6 +1,6 @@
 #include "cli/sfu.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.hpp"
 #include "experiments/provenance.hpp"

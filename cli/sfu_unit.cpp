@@ -1,5 +1,6 @@
 // `sfu unit` and `sfu smallest`: the bit-accurate model.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>

@@ -1,6 +1,6 @@
 #include "apps/mriq/tune.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "experiments/axis.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,7 @@
 #include "experiments/config.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "experiments/csv.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

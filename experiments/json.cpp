@@ -1,6 +1,6 @@
 #include "experiments/json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

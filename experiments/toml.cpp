@@ -1,6 +1,6 @@
 // The only file that sees toml++.
 #define TOML_ENABLE_FORMATTERS 0
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

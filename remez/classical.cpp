@@ -2,7 +2,7 @@
 // differentiating the expression, and it steps over removable singularities.
 #include "remez/classical.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 // as the error is too small to measure.
 #include "remez/fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -4,7 +4,7 @@
 //   product = factor {("*" | "/") factor}
 //   factor  = ("+" | "-") factor | atom ["^" factor]
 //   atom    = number | name | name "(" sum {"," sum} ")" | "(" sum ")"
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "remez/error.hpp"
 #include "remez/formula.hpp"

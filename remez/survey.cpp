@@ -3,7 +3,7 @@
 // of exp that heads for its maximum. Cells are halved until all such quantities change little.
 #include "remez/survey.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "apps/calls/kernel_source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/embedded.hpp"
 #include "kernels/function/emit.hpp"

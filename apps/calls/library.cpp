@@ -1,6 +1,6 @@
 #include "apps/calls/library.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace polytrig::apps::calls {
 namespace {

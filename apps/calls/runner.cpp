@@ -1,6 +1,6 @@
 #include "apps/calls/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,7 @@
 #include "apps/mriq/kernel_source.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

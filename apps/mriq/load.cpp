@@ -1,6 +1,6 @@
 #include "apps/mriq/load.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

@@ -1,6 +1,7 @@
 #include "apps/mriq/method.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

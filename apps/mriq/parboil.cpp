@@ -1,6 +1,6 @@
 #include "apps/mriq/parboil.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <fstream>

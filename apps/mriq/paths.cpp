@@ -1,6 +1,7 @@
 #include "apps/mriq/paths.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "kernels/function/number_type.hpp"
 #include "kernels/function/sincos_turns.hpp"

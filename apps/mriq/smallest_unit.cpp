@@ -1,6 +1,6 @@
 #include "apps/mriq/smallest_unit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

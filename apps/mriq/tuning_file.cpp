@@ -1,6 +1,6 @@
 #include "apps/mriq/tuning_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,7 @@
 #include "apps/numpy/array.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

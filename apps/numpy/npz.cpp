@@ -1,6 +1,6 @@
 #include "apps/numpy/npz.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include "apps/numpy/bytes.hpp"

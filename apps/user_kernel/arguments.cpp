@@ -1,6 +1,6 @@
 #include "apps/user_kernel/arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>

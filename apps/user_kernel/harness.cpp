@@ -1,6 +1,6 @@
 #include "apps/user_kernel/harness.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "apps/user_kernel/nvcc.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "apps/user_kernel/substitute.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

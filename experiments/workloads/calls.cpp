@@ -1,5 +1,5 @@
 // Single calls as a workload: a point is one function in a loop that does nothing else.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/calls/library.hpp"
 #include "apps/calls/tune.hpp"
@@ -55,7 +55,8 @@ class CallsTrial : public Trial {
     const std::string method = point["method"];
     if (!is_generated(point)) {
       callee_ = load_callee(method, context);
-      if (callee_.subject.function != point["function"] && method != "identity") {
+      if (callee_.subject.function != field_of<std::string>(point, "function") &&
+          method != "identity") {
         throw Skip(fmt::format("{} computes {}", method, callee_.subject.function));
       }
       if (!takes_range(callee_, problem.range()))

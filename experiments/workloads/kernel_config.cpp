@@ -1,6 +1,7 @@
 #include "experiments/workloads/kernel_config.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,5 +1,5 @@
 // MRI-Q as a workload: a point is a method on an input.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/mriq/choose.hpp"
 #include "apps/mriq/kernel_source.hpp"

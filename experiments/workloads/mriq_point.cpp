@@ -1,6 +1,7 @@
 #include "experiments/workloads/mriq_point.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

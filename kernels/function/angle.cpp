@@ -1,6 +1,6 @@
 #include "kernels/function/angle.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numbers>

@@ -1,6 +1,6 @@
 #include "kernels/function/direct.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 #include <optional>

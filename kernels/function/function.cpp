@@ -1,6 +1,6 @@
 #include "kernels/function/function.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "kernels/function/number_type.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "kernels/generate/identifier.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

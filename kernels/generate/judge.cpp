@@ -1,6 +1,6 @@
 #include "kernels/generate/judge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

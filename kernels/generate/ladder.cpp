@@ -1,6 +1,6 @@
 #include "kernels/generate/ladder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <mutex>

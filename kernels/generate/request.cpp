@@ -1,6 +1,6 @@
 #include "kernels/generate/request.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/generate/identifier.hpp"
 #include "kernels/support/text.hpp"

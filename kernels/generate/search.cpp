@@ -1,6 +1,6 @@
 #include "kernels/generate/search.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/generate/contest.hpp"
 #include "kernels/generate/judge.hpp"

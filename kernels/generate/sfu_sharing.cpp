@@ -1,6 +1,6 @@
 #include "kernels/generate/sfu_sharing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/function/emit.hpp"
 #include "kernels/function/periodic.hpp"

@@ -1,6 +1,6 @@
 #include "kernels/inspect/inspect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/runtime/device.hpp"
 #include "kernels/runtime/module.hpp"

@@ -1,6 +1,6 @@
 #include "kernels/model/microbenchmarks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/measure/energy.hpp"
 #include "kernels/runtime/buffer.hpp"

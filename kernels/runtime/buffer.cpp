@@ -1,6 +1,6 @@
 #include "kernels/runtime/buffer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

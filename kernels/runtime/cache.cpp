@@ -1,6 +1,6 @@
 #include "kernels/runtime/cache.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

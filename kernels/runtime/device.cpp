@@ -1,6 +1,6 @@
 #include "kernels/runtime/device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <fstream>

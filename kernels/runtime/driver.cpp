@@ -1,6 +1,6 @@
 #include "kernels/runtime/driver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/runtime/shared_library.hpp"
 #include "remez/error.hpp"

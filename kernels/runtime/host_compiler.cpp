@@ -1,6 +1,7 @@
 #include "kernels/runtime/host_compiler.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "kernels/runtime/cache.hpp"
 #include "kernels/runtime/device.hpp"

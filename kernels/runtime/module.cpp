@@ -1,6 +1,6 @@
 #include "kernels/runtime/module.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/runtime/driver.hpp"
 #include "remez/error.hpp"

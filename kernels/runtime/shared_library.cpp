@@ -1,7 +1,7 @@
 #include "kernels/runtime/shared_library.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "remez/error.hpp"
 

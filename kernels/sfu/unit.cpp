@@ -1,6 +1,7 @@
 #include "kernels/sfu/unit.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "kernels/support/hash.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 

@@ -1,6 +1,6 @@
 #include "kernels/verify/exact.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cfloat>
 #include <cmath>

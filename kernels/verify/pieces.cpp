@@ -1,6 +1,6 @@
 #include "kernels/verify/pieces.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <atomic>

@@ -1,6 +1,6 @@
 #include "kernels/verify/sweep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 
