@@ -1,5 +1,4 @@
 # CUDA is absent from this list on purpose: the driver, NVRTC and NVML are loaded at run time.
-set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 find_package(Eigen3 REQUIRED CONFIG)
 find_package(fmt 8 REQUIRED CONFIG)
@@ -9,13 +8,29 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
+
 # Arb is a library of its own beside FLINT 2, and a part of FLINT from version 3.
 find_library(FLINT_LIBRARY flint REQUIRED)
-find_path(ARB_INCLUDE_DIR arb.h PATH_SUFFIXES flint REQUIRED)
-set(ARB_LIBRARIES ${FLINT_LIBRARY})
-if(NOT ARB_INCLUDE_DIR MATCHES "/flint$")
+find_path(FLINT_INCLUDE_DIR flint/flint.h REQUIRED)
+if(EXISTS "${FLINT_INCLUDE_DIR}/flint/arb.h")
+  set(ARB_LIBRARIES ${FLINT_LIBRARY})
+  set(ARB_DEBIAN_PACKAGE libflint-dev)
+else()
   find_library(ARB_LIBRARY NAMES flint-arb arb REQUIRED)
-  list(PREPEND ARB_LIBRARIES ${ARB_LIBRARY})
+  set(ARB_LIBRARIES ${ARB_LIBRARY} ${FLINT_LIBRARY})
+  set(ARB_DEBIAN_PACKAGE libflint-arb-dev)
 endif()
+
 # toml++'s own package would link its shared library; the headers alone leave nothing to install.
-find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_path(TOML_INCLUDE_DIR toml++/toml.h)
+if(NOT TOML_INCLUDE_DIR)
+  include(FetchContent)
+  # The source subfolder has no CMakeLists.txt, so toml++'s own build stays out of this one.
+  FetchContent_Declare(tomlplusplus
+    GIT_REPOSITORY https://github.com/marzer/tomlplusplus.git
+    GIT_TAG 30172438cee64926dc41fdd9c11fb3ba5b2ba9de  # v3.4.0
+    GIT_SUBMODULES ""
+    SOURCE_SUBDIR include)
+  FetchContent_MakeAvailable(tomlplusplus)
+  set(TOML_INCLUDE_DIR "${tomlplusplus_SOURCE_DIR}/include")
+endif()

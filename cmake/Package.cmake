@@ -31,6 +31,6 @@ input, and measures what they buy in a CUDA kernel. A GPU and the CUDA Toolkit a
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | clang")
   # What a project needs to link the libraries.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-      "libeigen3-dev, libfmt-dev, libmpfr-dev, nlohmann-json3-dev, zlib1g-dev")
+      "libeigen3-dev, ${ARB_DEBIAN_PACKAGE}, libfmt-dev, libmpfr-dev, nlohmann-json3-dev, zlib1g-dev")
   include(CPack)
 endif()

@@ -29,7 +29,10 @@ endfunction()
 function(polytrig_add_library name)
   add_library(polytrig_${name} STATIC)
   add_library(polytrig::${name} ALIAS polytrig_${name})
-  set_target_properties(polytrig_${name} PROPERTIES EXPORT_NAME ${name})
+  set_target_properties(polytrig_${name} PROPERTIES EXPORT_NAME ${name}
+                                                    POSITION_INDEPENDENT_CODE ON)
+  # Without this, gcc inlines no exported function in position-independent code.
+  target_compile_options(polytrig_${name} PRIVATE -fno-semantic-interposition)
   target_include_directories(polytrig_${name} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/polytrig>)
