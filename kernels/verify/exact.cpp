@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cfloat>
 #include <cmath>
 
 #include "kernels/function/big_float.hpp"
@@ -52,7 +51,9 @@ double error_of(double result, const ExactValue& exact, Metric metric) {
   if (!std::isfinite(result)) return INFINITY;
   const double difference = result - exact.nearest;
   if (metric == Metric::absolute) return std::abs(difference - exact.rest_ulps * exact.ulp);
-  return std::min(std::abs(difference / exact.ulp - exact.rest_ulps), DBL_MAX);
+  // Where the true value is 0, the count can overflow. A contract's six digits can state this cap.
+  constexpr double kMaxUlps = 1.79769e308;
+  return std::min(std::abs(difference / exact.ulp - exact.rest_ulps), kMaxUlps);
 }
 
 ExactFunction::ExactFunction(const Subject& subject) : subject_(subject) {

@@ -1,0 +1,106 @@
+"""What release 0.1 wrote, and a program that was written for it, still work.
+
+The files in release_0_1/ were made by that release. They are never edited or made again.
+"""
+
+import hashlib
+import json
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+STORED = Path(__file__).parent / "release_0_1"
+HEADERS = sorted((STORED / "headers").glob("*.h"))
+
+
+@pytest.mark.parametrize("header", HEADERS, ids=lambda path: path.stem)
+def test_a_header_still_keeps_its_contract(polytrig, header):
+    polytrig("verify", header, "--no-compare")
+
+
+@pytest.mark.parametrize("header", HEADERS, ids=lambda path: path.stem)
+def test_a_header_s_command_gives_the_same_bytes(polytrig, header, tmp_path):
+    command = re.search(r"Command: +polytrig (.*)", header.read_text()).group(1)
+    polytrig(*shlex.split(command), "-o", "again.h")
+    assert (tmp_path / "again.h").read_text() == header.read_text()
+
+
+@pytest.mark.parametrize("name", ["sine.h", "sine.csv"])
+def test_fit_writes_the_same_files(polytrig, name, tmp_path):
+    polytrig(*shlex.split("fit sin(x) --range 0:pi/2 --degree 7 --odd --format f32 -o"), name)
+    assert (tmp_path / name).read_bytes() == (STORED / "fit" / name).read_bytes()
+
+
+def test_fit_s_json_keeps_every_field(polytrig):
+    now = polytrig.json(*shlex.split("fit sin(x) --range 0:pi/2 --degree 7 --odd --format f32"))
+    stored = json.loads((STORED / "fit" / "sine.json").read_text())
+    assert {name: now[name] for name in stored} == stored
+
+
+def output_hashes(polytrig, stored, device):
+    hashes = {}
+    for method in stored["sha256"]:
+        options = ["--device", device, "--method", method, "--check", "none"]
+        polytrig("mriq", "-i", stored["input"], *options, "-o", "q.out")
+        hashes[method] = hashlib.sha256((polytrig.folder / "q.out").read_bytes()).hexdigest()[:16]
+    return hashes
+
+
+def test_mriq_gives_the_same_bits_on_the_cpu(polytrig):
+    stored = json.loads((STORED / "mriq" / "cpu.json").read_text())
+    assert output_hashes(polytrig, stored, "cpu") == stored["sha256"]
+
+
+def test_mriq_gives_the_same_bits_on_hopper(polytrig, gpu):
+    report = polytrig("mriq", "-i", "radial,samples=32,voxels=64", "--method", "sinf").stdout
+    if not re.search("H100 80GB|H200", report):
+        pytest.skip("the stored bits are those of a Hopper card with 132 multiprocessors")
+    stored = json.loads((STORED / "mriq" / "hopper.json").read_text())
+    assert output_hashes(polytrig, stored, "cuda") == stored["sha256"]
+
+
+def test_a_config_gives_the_same_points_and_its_results_are_kept(polytrig, tmp_path):
+    folder = shutil.copytree(STORED / "experiment", tmp_path / "experiment")
+    stored = list(map(json.loads, (folder / "results" / "results.jsonl").read_text().splitlines()))
+    records = polytrig.json("run", folder / "sweep.toml", "-o", folder / "results")["records"]
+    for field in ("parameters", "status"):
+        assert [record[field] for record in records] == [record[field] for record in stored]
+
+    kept = list(map(json.loads, (folder / "results" / "superseded.jsonl").read_text().splitlines()))
+    assert all(record in kept for record in stored if record["status"] == "ok")
+    compared = polytrig.json("compare", STORED / "experiment" / "results", folder / "results")
+    assert len(compared["points"]) == len(stored)
+
+
+def test_max_error_keeps_its_meaning_in_a_config_of_calls(polytrig):
+    records = polytrig.json("run", STORED / "experiment" / "calls.toml", "-o", "out")["records"]
+    assert [record["parameters"]["max_error"] for record in records] == [1e-2, 1e-4]
+    assert 1e-2 >= records[0]["errors"]["max_abs"] > 1e-4 >= records[1]["errors"]["max_abs"]
+
+
+def test_results_are_plotted(tmp_path):
+    cli = pytest.importorskip("polytrig_plots.cli")
+    assert cli.main([str(STORED / "experiment" / "results"), "-o", str(tmp_path)]) == 0
+    assert list(tmp_path.glob("*.png"))
+
+
+def test_a_machine_file_is_read(polytrig):
+    report = polytrig.json(
+        "sfu", "predict", "--method", "__sinf", "--machine", STORED / "machine.json"
+    )
+    assert report["machine"] == json.loads((STORED / "machine.json").read_text())["name"]
+
+
+def test_a_program_builds_and_runs(program_path, tmp_path):
+    for command in (
+        ["cmake", "--install", program_path.parent, "--prefix", "prefix"],
+        ["cmake", "-G", "Ninja", STORED / "program", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix"],
+        ["cmake", "--build", "."],
+        ["./program"],
+    ):
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
