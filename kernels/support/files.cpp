@@ -10,6 +10,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "kernels/support/process.hpp"
 #include "remez/error.hpp"
 
 namespace polytrig::kernels {
@@ -44,11 +45,19 @@ bool is_device_or_pipe(const fs::path& path) {
   return fs::is_other(fs::status(path, ignored));
 }
 
+/// The file that writing to `path` would change or create, also through a link that dangles.
 fs::path link_target(const fs::path& path) {
+  constexpr int kMaxLinks = 40;  // As in Linux.
   std::error_code error;
-  fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
-  if (error) fail_on("write", path, error.value());
-  return target;
+  fs::path target = fs::absolute(path, error);
+  for (int links = 0; links < kMaxLinks; ++links) {
+    target = fs::weakly_canonical(target, error);
+    if (error) fail_on("write", path, error.value());
+    const fs::path link = fs::read_symlink(target, error);
+    if (error) return target;
+    target = target.parent_path() / link;
+  }
+  fail_on("write", path, ELOOP);
 }
 
 }  // namespace
@@ -111,8 +120,13 @@ void write_file(const fs::path& path, std::string_view bytes) {
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string pattern = fs::temp_directory_path() / "polytrig-XXXXXX";
-  if (::mkdtemp(pattern.data()) == nullptr) fail_on("create", pattern, errno);
+  const fs::path parent = environment_value("TMPDIR").value_or("/tmp");
+  std::string pattern = parent / "polytrig-XXXXXX";
+  if (::mkdtemp(pattern.data()) == nullptr) {
+    throw InputError(
+        fmt::format("cannot make a temporary folder in '{}': {}; set TMPDIR to another",
+                    parent.string(), std::generic_category().message(errno)));
+  }
   path_ = pattern;
 }
 

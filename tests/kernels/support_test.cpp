@@ -24,6 +24,26 @@ TEST(Files, WriteFollowsASymbolicLink) {
   EXPECT_EQ(read_file(folder.path() / "target"), "new");
 }
 
+TEST(Files, WriteCreatesTheTargetOfADanglingLink) {
+  const TemporaryFolder folder;
+  std::filesystem::create_directory(folder.path() / "below");
+  std::filesystem::create_symlink("../target", folder.path() / "below" / "hop");
+  std::filesystem::create_symlink("below/hop", folder.path() / "link");
+  write_file(folder.path() / "link", "new");
+  EXPECT_EQ(read_file(folder.path() / "target"), "new");
+  EXPECT_TRUE(is_symlink(folder.path() / "link"));
+}
+
+TEST(Files, WriteRefusesALinkThatLeadsNowhere) {
+  const TemporaryFolder folder;
+  std::filesystem::create_symlink("loop", folder.path() / "loop");
+  EXPECT_REFUSED(write_file(folder.path() / "loop", "x"), "Too many levels of symbolic links");
+  std::filesystem::create_symlink("absent/../spiral", folder.path() / "spiral");
+  EXPECT_REFUSED(write_file(folder.path() / "spiral", "x"), "Too many levels of symbolic links");
+  std::filesystem::create_symlink("absent/file", folder.path() / "lost");
+  EXPECT_REFUSED(write_file(folder.path() / "lost", "x"), "No such file");
+}
+
 TEST(Files, FailuresNameThePathAndTheCause) {
   const TemporaryFolder folder;
   write_file(folder.path() / "five", "12345");
