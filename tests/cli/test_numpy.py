@@ -70,6 +70,19 @@ def test_other_ways_of_saving_change_nothing(arrays, compute, tmp_path):
         assert np.array_equal(compute(name), compute("plain.npz")), name
 
 
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+@pytest.mark.parametrize("limit", [0, 300], ids=["every-number", "some-numbers"])
+def test_a_small_zip64_archive_is_read(arrays, compute, tmp_path, monkeypatch, save, limit):
+    np.savez(tmp_path / "plain.npz", **arrays)
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", limit)
+    save(tmp_path / "wide.npz", **arrays)
+    # Some writers leave the real numbers to the zip64 end record alone.
+    whole = (tmp_path / "wide.npz").read_bytes()
+    (tmp_path / "wide.npz").write_bytes(whole[:-14] + b"\xff" * 12 + whole[-2:])
+    assert np.array_equal(np.load(tmp_path / "wide.npz")["kx"], arrays["kx"])
+    assert np.array_equal(compute("wide.npz"), compute("plain.npz"))
+
+
 def test_a_saved_input_and_output_are_read_back(polytrig, tmp_path):
     common = ("mriq", "--method", "poly:7")
     polytrig(*common, "-i", "spiral,samples=40,voxels=27", "--save-input", "in.npz", "-o", "q.npy")
