@@ -1,5 +1,6 @@
 // The only file that sees toml++.
 #define TOML_ENABLE_FORMATTERS 0
+#define TOML_MAX_NESTED_VALUES 16
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
@@ -11,6 +12,9 @@
 
 namespace polytrig::experiments {
 namespace {
+
+/// toml++ limits how deeply values nest, but not keys, and recurses once for each part of a key.
+constexpr int kMaxKeyParts = 16;
 
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
@@ -39,11 +43,18 @@ std::string strict_token(std::string_view token) {
   return lower == "true" || lower == "false" ? lower : std::string(token);
 }
 
-std::string strict_toml(std::string_view text) {
+std::string strict_toml(std::string_view text, const std::string& file) {
   std::string strict;
+  int key_parts = 1;
   while (!text.empty()) {
     const std::size_t length = toml_token_length(text);
-    strict += strict_token(text.substr(0, length));
+    const std::string token = strict_token(text.substr(0, length));
+    if (token == "," || token == "=" || token.ends_with('\n')) key_parts = 1;
+    if (token == "." && ++key_parts > kMaxKeyParts) {
+      throw InputError(fmt::format("{}:{}: a key may have at most {} parts between dots", file,
+                                   std::ranges::count(strict, '\n') + 1, kMaxKeyParts));
+    }
+    strict += token;
     text.remove_prefix(length);
   }
   return strict;
@@ -84,7 +95,7 @@ Entry parse_toml(std::string_view text, const std::string& file) {
   if (text.find('\0') != std::string_view::npos) {
     throw InputError(fmt::format("{} is UTF-16 or no text at all; save it as UTF-8", file));
   }
-  const std::string strict = strict_toml(text);
+  const std::string strict = strict_toml(text, file);
   try {
     return entry_of(toml::parse(strict), "", file);
   } catch (const toml::parse_error& error) {

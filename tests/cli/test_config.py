@@ -119,6 +119,30 @@ def test_too_large_a_sweep_is_refused_before_it_starts(polytrig, tmp_path, axes)
     assert not (tmp_path / "results").exists()
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a." * 50000 + "a = 1", "c.toml:2: a key may have at most 16 parts"),
+        ("[" + '"a" . ' * 50000 + "a]", "at most 16 parts"),
+        ("[[" + "1." * 50000 + "1]]", "at most 16 parts"),
+        ("a = " + "{a.a.a.a.a.a.a.a = " * 20000, "nested"),
+        ("a = " + "[" * 50000, "nested"),
+    ],
+    ids=["key", "table", "tables", "inline", "list"],
+)
+def test_deep_nesting_is_refused(polytrig, tmp_path, text, message):
+    (tmp_path / "c.toml").write_text(f'workload = "mriq"\n{text}\n')
+    assert message in polytrig.refusal("run", "c.toml", "--dry-run")
+
+
+def test_dots_in_numbers_and_text_are_no_nesting(polytrig, tmp_path):
+    shares = ", ".join(str(i / 40) for i in range(1, 40))
+    dots = "." * 40
+    text = f'workload = "mriq"\nname = "{dots}" # {dots}\nmethod = "mix"\nsfu_share = [{shares}]'
+    (tmp_path / "c.toml").write_text(text)
+    assert len(polytrig.json("run", "c.toml", "--dry-run")["points"]) == 39
+
+
 def test_every_shipped_config_is_valid_and_built_in(polytrig):
     listing = polytrig("run", "--list").stdout
     files = sorted((ROOT / "experiments" / "configs").glob("*.toml"))
