@@ -73,7 +73,8 @@ std::filesystem::path usual_results_folder(std::string name) {
   return "results/" + (name.starts_with('.') ? '_' + name : name);
 }
 
-/// Only a new process gets a working GPU again.
+/// Only a new process gets a working GPU again. --fresh has already retired the old results, and
+/// would now retire the new ones.
 [[noreturn]] void resume_in_new_process(const Arguments& arguments) {
   Arguments words = {"polytrig", "run", "--keep-failures"};
   std::ranges::copy_if(arguments, std::back_inserter(words), [](const std::string& word) {

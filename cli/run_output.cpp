@@ -57,6 +57,24 @@ std::string record_notes(const Json& record) {
   return fmt::format("{}", fmt::join(notes, ", "));
 }
 
+bool waits_for_a_gpu(const Json& record) {
+  const std::string reason = record.value("reason", "");
+  return record["status"] == "skipped" && (reason.find("needs a GPU") != std::string::npos ||
+                                           reason.find("need a GPU") != std::string::npos);
+}
+
+/// One line for all the points that need a GPU, which names their methods.
+void print_points_that_need_a_gpu(const std::vector<Json>& records) {
+  std::vector<std::string> methods;
+  for (const Json& record : records) {
+    const std::string method = plain_text(record["parameters"].value("method", Json("")));
+    if (std::ranges::count(methods, method) == 0) methods.push_back(method);
+  }
+  fmt::print("\n{} a GPU, and {} left out: {}\n",
+             records.size() == 1 ? "1 point needs" : fmt::format("{} points need", records.size()),
+             records.size() == 1 ? "was" : "were", fmt::join(methods, ", "));
+}
+
 void print_reasons(const std::vector<Json>& records) {
   Json counts = Json::object();
   for (const Json& record : records) {
@@ -68,6 +86,34 @@ void print_reasons(const std::vector<Json>& records) {
   if (!counts.empty()) fmt::print("\n");
   for (const auto& item : counts.items())
     fmt::print("{} {}\n", plain_text(item.value()), item.key());
+}
+
+void print_record_table(const std::vector<Json>& records) {
+  std::vector<TableRow> rows = parameter_rows(fields_called(records, "parameters"));
+  const std::size_t text_columns = rows[0].size();
+  add_result_column(rows, "ms (spread)", records, "time_ms", summary_cell);
+  const std::vector<Json> baselines = fields_called(records, "baselines");
+  for (const std::string& name : keys_of(baselines)) {
+    add_result_column(rows, "vs " + name, baselines, name, [](const Json& baseline) {
+      return fmt::format("{:.2f}", baseline.value("speedup", 0.0));
+    });
+  }
+  add_result_column(rows, "mJ (spread)", records, "energy_mj", summary_cell);
+  add_result_column(rows, "W (spread)", records, "power_w", summary_cell);
+
+  const std::vector<Json> errors = fields_called(records, "errors");
+  add_result_column(rows, "rel. L2", errors, "rel_l2", error_cell);
+  add_result_column(rows, "max error", errors, "max_abs", error_cell);
+  add_result_column(rows, "max rel. error", errors, "max_rel", error_cell);
+  add_result_column(rows, "max ULP", errors, "max_ulp", error_cell);
+  add_result_column(rows, "Parboil", errors, "passes_tolerance", [](const Json& passes) {
+    return std::string(passes == true ? "pass" : "FAIL");
+  });
+  add_result_column(rows, "registers", records, "registers", plain_text);
+  rows[0].emplace_back("notes");
+  for (std::size_t i = 0; i < records.size(); ++i) rows[i + 1].push_back(record_notes(records[i]));
+  print_table(rows, text_columns);
+  print_reasons(records);
 }
 
 }  // namespace
@@ -95,31 +141,12 @@ std::string summary_cell(const Json& summary) {
 }
 
 void print_records(const std::vector<Json>& records) {
-  std::vector<TableRow> rows = parameter_rows(fields_called(records, "parameters"));
-  const std::size_t text_columns = rows[0].size();
-  add_result_column(rows, "ms (spread)", records, "time_ms", summary_cell);
-  const std::vector<Json> baselines = fields_called(records, "baselines");
-  for (const std::string& name : keys_of(baselines)) {
-    add_result_column(rows, "vs " + name, baselines, name, [](const Json& baseline) {
-      return fmt::format("{:.2f}", baseline.value("speedup", 0.0));
-    });
-  }
-  add_result_column(rows, "mJ (spread)", records, "energy_mj", summary_cell);
-  add_result_column(rows, "W (spread)", records, "power_w", summary_cell);
-
-  const std::vector<Json> errors = fields_called(records, "errors");
-  add_result_column(rows, "rel. L2", errors, "rel_l2", error_cell);
-  add_result_column(rows, "max error", errors, "max_abs", error_cell);
-  add_result_column(rows, "max rel. error", errors, "max_rel", error_cell);
-  add_result_column(rows, "max ULP", errors, "max_ulp", error_cell);
-  add_result_column(rows, "Parboil", errors, "passes_tolerance", [](const Json& passes) {
-    return std::string(passes == true ? "pass" : "FAIL");
-  });
-  add_result_column(rows, "registers", records, "registers", plain_text);
-  rows[0].emplace_back("notes");
-  for (std::size_t i = 0; i < records.size(); ++i) rows[i + 1].push_back(record_notes(records[i]));
-  print_table(rows, text_columns);
-  print_reasons(records);
+  std::vector<Json> waiting;
+  std::vector<Json> others;
+  std::ranges::partition_copy(records, std::back_inserter(waiting), std::back_inserter(others),
+                              waits_for_a_gpu);
+  if (!others.empty()) print_record_table(others);
+  if (!waiting.empty()) print_points_that_need_a_gpu(waiting);
 }
 
 }  // namespace polytrig::cli

@@ -20,6 +20,12 @@ Json scaled_json(const kernels::Summary& summary, double scale) {
                        scale * summary.upper_quartile, summary.samples});
 }
 
+void copy_measurements(const Findings& from, Findings& to) {
+  for (const char* field : {"time_ms", "energy_mj", "power_w", "flags"}) {
+    if (from.fields.contains(field)) to.fields[field] = from.fields[field];
+  }
+}
+
 Json baseline_json(const Json& point, const Json& baseline) {
   Json json;
   json["time_ms"] = baseline.at("time_ms");
@@ -64,7 +70,9 @@ std::optional<kernels::GpuClocks> time_batch(std::vector<Entrant>& points,
   };
   for (auto& baseline : baselines) enter(baseline.second);
   const std::ptrdiff_t timed_baselines = std::ssize(timed);
-  for (Entrant& point : points) enter(point);
+  for (Entrant& point : points) {
+    if (point.same_as_baseline.empty()) enter(point);
+  }
 
   const bool on_gpu = device == kernels::Device::cuda && !contenders.empty();
   std::optional<kernels::GpuClocks> clocks;
@@ -94,6 +102,9 @@ std::optional<kernels::GpuClocks> time_batch(std::vector<Entrant>& points,
     if (is_noisy(times[i]) || baseline_is_noisy) fields["flags"].push_back("noisy");
   }
   for (Entrant& point : points) {
+    for (const auto& [name, baseline] : baselines) {
+      if (name == point.same_as_baseline) copy_measurements(baseline.findings, point.findings);
+    }
     for (const auto& [name, baseline] : baselines) {
       if (!has_time(point) || !has_time(baseline)) continue;
       Json against = baseline_json(point.findings.fields, baseline.findings.fields);

@@ -14,6 +14,8 @@ namespace polytrig::experiments {
 struct Entrant {
   Findings findings;
   std::optional<kernels::Contender> contender;
+  /// The baseline that this point is, if any. The two then share one measurement.
+  std::string same_as_baseline;
 };
 
 /// Adds time, energy, flags and the ratios to each baseline to the fields of each point. Returns

@@ -6,8 +6,10 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <utility>
 
 #include "kernels/support/files.hpp"
+#include "kernels/support/json.hpp"
 #include "kernels/support/text.hpp"
 #include "remez/error.hpp"
 
@@ -16,6 +18,7 @@ namespace {
 
 constexpr const char* kResultsFile = "results.jsonl";
 constexpr const char* kSupersededFile = "superseded.jsonl";
+constexpr const char* kRetired = "retired";
 constexpr std::string_view kRecordOpening = R"({"format":)";
 
 [[noreturn]] void fail_to(std::string_view action, const std::filesystem::path& path, int error) {
@@ -67,7 +70,7 @@ std::vector<Json> read_results(const std::filesystem::path& path) {
   std::vector<Json> records;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (lines[i].empty()) continue;
-    Json record = Json::parse(lines[i], nullptr, false);
+    Json record = kernels::parse_json(lines[i]);
     const bool is_torn = record.is_discarded() && i + 1 == lines.size() &&
                          kRecordOpening.starts_with(lines[i].substr(0, kRecordOpening.size()));
     if (is_torn) break;
@@ -98,13 +101,21 @@ ResultsFolder::ResultsFolder(std::filesystem::path folder) : folder_(std::move(f
 std::optional<Json> ResultsFolder::find(const std::string& key) const {
   const auto& records = current_.contains(key) ? current_ : superseded_;
   const auto found = records.find(key);
-  if (found == records.end()) return std::nullopt;
+  if (found == records.end() || found->second.contains(kRetired)) return std::nullopt;
   for (const Json& field : found->second) {
     const bool is_side_file =
         field.is_string() && plain_text(field).find('/' + key) != std::string::npos;
     if (is_side_file && !exists(folder_ / plain_text(field))) return std::nullopt;
   }
   return std::make_optional(found->second);
+}
+
+void ResultsFolder::retire(const std::string& key) {
+  if (current_.contains(key)) current_[key][kRetired] = true;
+  if (superseded_.contains(key)) {
+    superseded_[key][kRetired] = true;
+    superseded_changed_ = true;
+  }
 }
 
 int ResultsFolder::keep_only(const std::vector<Json>& records) {
@@ -120,7 +131,7 @@ int ResultsFolder::keep_only(const std::vector<Json>& records) {
     superseded_[key] = record;
     ++moved;
   }
-  if (moved > 0) {
+  if (std::exchange(superseded_changed_, false) || moved > 0) {
     std::string archive;
     for (const auto& [key, record] : superseded_) archive += json_line(record) + '\n';
     write(kSupersededFile, archive);

@@ -29,6 +29,10 @@ class ResultsFolder {
   /// The record with this key that an earlier run left, if its side file is still there too.
   [[nodiscard]] std::optional<Json> find(const std::string& key) const;
 
+  /// Makes sure that find() never returns the present record with this key, in this process or a
+  /// later one. The next keep_only() stores a measurement among the superseded, marked as retired.
+  void retire(const std::string& key);
+
   /// Makes these records the whole of results.jsonl. The measurements that it held besides go to
   /// superseded.jsonl, where find() still sees them. Returns how many went.
   int keep_only(const std::vector<Json>& records);
@@ -43,6 +47,7 @@ class ResultsFolder {
   std::filesystem::path folder_;
   std::shared_ptr<std::FILE> lock_;
   std::map<std::string, Json> current_, superseded_;
+  bool superseded_changed_ = false;
 };
 
 }  // namespace polytrig::experiments

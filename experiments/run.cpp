@@ -9,6 +9,7 @@
 #include "experiments/jobs.hpp"
 #include "experiments/provenance.hpp"
 #include "experiments/results.hpp"
+#include "experiments/sweep.hpp"
 #include "kernels/support/parallel.hpp"
 
 namespace polytrig::experiments {
@@ -24,6 +25,9 @@ void for_each_part(std::span<Item> items, std::size_t size, const Action& action
     action(items.subspan(first, std::min(size, items.size() - first)));
   }
 }
+
+/// Whatever the order of their axes.
+bool is_same_point(const Json& a, const Json& b) { return nlohmann::json(a) == nlohmann::json(b); }
 
 bool gpu_is_lost() {
   try {
@@ -88,8 +92,9 @@ class Run {
     load(group);
     int reused = 0;
     for (const Job& job : loaded_->jobs) {
+      if (request_.fresh) folder_.retire(job.key());
       const std::optional<Json> earlier = folder_.find(job.key());
-      if (request_.fresh || !earlier || !(succeeded(*earlier) || request_.keep_failures)) continue;
+      if (!earlier || !(succeeded(*earlier) || request_.keep_failures)) continue;
       record_of(job) = *earlier;
       reused += succeeded(*earlier) ? 1 : 0;
       ++finished_;
@@ -153,7 +158,12 @@ class Run {
       folder_.write(name, file->bytes);
       findings.fields[file->field] = name;
     }
-    return {std::move(findings), job.trial->contender()};
+    Entrant entrant{std::move(findings), job.trial->contender()};
+    for (const auto& [name, baseline] : baselines_) {
+      const Json point = baseline_point(*config_.workload, groups_[loaded_index_].input, name);
+      if (is_same_point(job.record["parameters"], point)) entrant.same_as_baseline = name;
+    }
+    return entrant;
   }
 
   void measure_batch(std::span<Job*> batch) {

@@ -202,6 +202,47 @@ def test_only_what_is_new_or_lost_is_measured(run, results):
     assert counts(run(text + "[3, 7]", "--fresh")) == [2, 0, 0, 0]
 
 
+def test_results_that_a_fresh_run_set_aside_never_come_back(polytrig, run, results):
+    text = FITS + "degree = "
+    old = run(text + "[3, 5]")["records"]
+    run(text + "3")
+    run(text + "[3, 5]", "--fresh")
+    results.write_text("")  # As if that run had died before its first record.
+
+    assert counts(run(text + "[3, 5]")) == [2, 0, 0, 0]
+    kept = lines_of(results.parent / "superseded.jsonl")
+    assert sorted(kept, key=lambda record: record["parameters"]["degree"]) == [
+        record | {"retired": True} for record in old
+    ]
+
+
+def test_a_point_that_is_a_baseline_shares_its_measurement(run):
+    itself, other = run(MRIQ + f'input = "{TINY}"\nmethod = ["poly:11", "poly:5"]')["records"]
+    assert itself["baselines"]["poly:11"] == {"time_ms": itself["time_ms"], "speedup": 1}
+    assert other["baselines"]["poly:11"]["time_ms"] == itself["time_ms"] != other["time_ms"]
+
+
+def test_points_that_need_a_gpu_take_one_line(polytrig, tmp_path):
+    text = f'input = "{TINY}"\nmethod = ["__sinf", "poly", "mix"]\ndegree = [5, 7]'
+    (tmp_path / "c.toml").write_text(MRIQ + text)
+    lines = polytrig("run", "c.toml").stdout.splitlines()
+    assert [line for line in lines if "mix" in line or "__sinf" in line] == [
+        "3 points need a GPU, and were left out: __sinf, mix"
+    ]
+
+
+def test_a_missing_temporary_folder_is_named(polytrig, tmp_path):
+    settings = {"TMPDIR": str(tmp_path / "absent"), "POLYTRIG_CACHE_DIR": str(tmp_path / "cache")}
+    message = polytrig.refusal("mriq", "-i", TINY, "--device", "cpu", env=settings)
+    assert f"cannot make a temporary folder in '{tmp_path}/absent': No such file" in message
+
+
+def test_a_deeply_nested_record_is_refused(polytrig, run, results):
+    line = json.dumps(run(FITS + "degree = 3")["records"][0])
+    results.write_text(line.replace('"odd"', "[" * 10**5 + "]" * 10**5) + "\n")
+    assert "results.jsonl:1: this is not a record" in polytrig.refusal("compare", "out", "out")
+
+
 def test_an_optional_file_is_skipped_until_its_folder_is_given(polytrig, run, tmp_path):
     text = MRIQ + 'method = "poly:7"\ninput = { file = "big.bin", optional = true }'
     assert "'big.bin' is absent" in run(text)["records"][0]["reason"]
