@@ -1,7 +1,10 @@
 #include "kernels/model/machine_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "kernels/support/embedded.hpp"
@@ -40,14 +43,20 @@ void for_each_cost(Costs& costs, Visit visit) {
   visit("energy", costs.energy);
 }
 
-auto reader_of(const Json& object) {
-  return [&]<class Field>(const char* key, Field& field) {
-    if (!object.contains(key)) throw InputError(fmt::format("'{}' is missing", key));
-    const Json& value = object[key];
-    constexpr bool kIsText = std::is_same_v<Field, std::string>;
-    if (kIsText ? !value.is_string() : !value.is_number() || value < 0 || value > 1e9) {
-      throw InputError(
-          fmt::format("'{}' must be {}", key, kIsText ? "text" : "a number from 0 to 1e9"));
+/// `path` is what leads to the object, such as "pipes.fma.".
+auto reader_of(const nlohmann::json& object, const std::string& path = "") {
+  return [&object, path]<class Field>(const char* key, Field& field) {
+    const auto require = [&](bool holds, const char* complaint) {
+      if (!holds) throw InputError(fmt::format("'{}{}' {}", path, key, complaint));
+    };
+    require(object.contains(key), "is missing");
+    const nlohmann::json& value = object[key];
+    if constexpr (std::is_same_v<Field, std::string>) {
+      require(value.is_string(), "must be text");
+    } else {
+      require(value.is_number() && value >= 0 && value <= 1e9, "must be a number from 0 to 1e9");
+      require(!std::is_integral_v<Field> || value == std::floor(value.get<double>()),
+              "must be a whole number");
     }
     value.get_to(field);
   };
@@ -62,32 +71,48 @@ auto writer_to(Json& object) {
 }
 
 Pipe pipe_named(const std::string& name) {
+  std::vector<std::string_view> names;
   for (int i = 0; i <= static_cast<int>(Pipe::other); ++i) {
-    if (to_string(static_cast<Pipe>(i)) == name) return static_cast<Pipe>(i);
+    if (names.emplace_back(to_string(static_cast<Pipe>(i))) == name) return static_cast<Pipe>(i);
   }
-  throw InputError(fmt::format("there is no pipe '{}'", name));
+  throw InputError(
+      fmt::format("there is no pipe '{}'; the pipes are {}", name, fmt::join(names, ", ")));
+}
+
+nlohmann::json parse_machine_json(std::string_view text) {
+  try {
+    return nlohmann::json::parse(text);
+  } catch (const nlohmann::json::parse_error& error) {
+    if (trim(text).empty()) throw InputError("it is empty");
+    if (error.byte > text.size()) throw InputError("it ends before its JSON is complete");
+    const std::string_view before = text.substr(0, error.byte - 1);
+    throw InputError(fmt::format("it is not valid JSON at line {}, column {}",
+                                 1 + std::ranges::count(before, '\n'),
+                                 before.size() - before.rfind('\n')));
+  } catch (const nlohmann::json::out_of_range&) {
+    throw InputError("it holds a number that is too large for a double");
+  }
 }
 
 }  // namespace
 
 Machine parse_machine(std::string_view text) {
-  Json json;
-  try {
-    json = Json::parse(text);
-  } catch (const Json::exception& error) {
-    throw InputError(error.what());
-  }
+  nlohmann::json json = parse_machine_json(text);
   if (!json.is_object() || json["format"] != kMachineFormat) {
     throw InputError(fmt::format("it is not a machine file of format {}", kMachineFormat));
   }
   Machine machine;
   for_each_field(machine, reader_of(json));
-  for (const auto& [name, costs] : json["pipes"].items()) {
-    for_each_cost(machine.pipes[pipe_named(name)], reader_of(costs));
+  if (json.contains("pipes") && !json["pipes"].is_object()) {
+    throw InputError("'pipes' must be an object, with the pipes' names as its keys");
   }
-  if (machine.multiprocessors == 0 || machine.schedulers == 0 || machine.clock_mhz == 0 ||
-      machine.tensor_clock_mhz == 0) {
-    throw InputError("multiprocessors, schedulers and both clocks must be above 0");
+  for (const auto& [name, costs] : json["pipes"].items()) {
+    PipeCosts& pipe = machine.pipes[pipe_named(name)];
+    if (!costs.is_object()) throw InputError(fmt::format("'pipes.{}' must be an object", name));
+    for_each_cost(pipe, reader_of(costs, fmt::format("pipes.{}.", name)));
+  }
+  for (const char* divisor : {"multiprocessors", "schedulers", "clock_mhz", "tensor_clock_mhz"}) {
+    if (json[divisor] == 0) throw InputError(fmt::format("'{}' must be above 0", divisor));
   }
   return machine;
 }

@@ -127,7 +127,7 @@ TEST(MachineFile, ReadsBackAndNamesFaults) {
   EXPECT_EQ(machine_text(parse_machine("\xef\xbb\xbf" + text)), text);
   EXPECT_EQ(load_machine("GTX480").multiprocessors, 15);
   EXPECT_TRUE(load_machine("hopper").pipes.contains(Pipe::tensor));
-  EXPECT_REFUSED(parse_machine("{"), "parse error");
+  EXPECT_REFUSED(parse_machine("{"), "ends before its JSON is complete");
   EXPECT_REFUSED(parse_machine(R"({"format": 2})"), "format 1");
   EXPECT_REFUSED(parse_machine(R"({"format": 1, "name": 3})"), "'name' must be text");
 }
