@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from stub_gpu.fixture import stub_folder, stub_gpu  # noqa: F401
 
 ROOT = Path(__file__).resolve().parents[1]
 
