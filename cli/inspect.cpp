@@ -8,6 +8,7 @@
 #include "cli/inspect_output.hpp"
 #include "cli/progress_bar.hpp"
 #include "kernels/generate/spelling.hpp"
+#include "kernels/runtime/nvrtc_library.hpp"
 #include "kernels/support/files.hpp"
 #include "kernels/support/text.hpp"
 #include "remez/error.hpp"
@@ -35,8 +36,21 @@ void declare_inspect_options(CommandLine& line) {
   add("input,i", text("INPUT"), "for mriq: the input to plan for (default: scattered)");
 }
 
+int usual_architecture() {
+  const std::optional<kernels::NvrtcLibrary>& nvrtc = kernels::nvrtc_library();
+  if (!nvrtc || !kernels::has_gpu()) return kArchitectureWithoutGpu;
+  const int own = kernels::gpu().architecture;
+  const int shown = nvrtc->nearest_architecture(own);
+  if (shown != own) {
+    fmt::print(stderr,
+               "Note: this is the code for sm_{}, since {} does not know the GPU's sm_{}.\n", shown,
+               nvrtc->name(), own);
+  }
+  return shown;
+}
+
 int read_architecture(const std::optional<std::string>& text) {
-  if (!text) return kernels::has_gpu() ? kernels::gpu().architecture : kArchitectureWithoutGpu;
+  if (!text) return usual_architecture();
   const std::string word = kernels::lower_case(kernels::trim(*text));
   const auto number = kernels::parse_integer(word.substr(word.starts_with("sm_") ? 3 : 0));
   if (!number || *number < kernels::kOldestArchitecture || *number > 999) {

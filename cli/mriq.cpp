@@ -5,6 +5,8 @@
 #include "cli/commands.hpp"
 #include "cli/mriq_options.hpp"
 #include "cli/mriq_output.hpp"
+#include "kernels/measure/nvml.hpp"
+#include "kernels/runtime/nvrtc.hpp"
 #include "kernels/support/files.hpp"
 #include "kernels/support/text.hpp"
 #include "remez/error.hpp"
@@ -52,15 +54,12 @@ apps::mriq::Input input_option(const CommandLine& line) {
   return input;
 }
 
-Words methods_option(const CommandLine& line, kernels::Device device) {
+/// Those that the user names. --compare adds its own once the input is known.
+Words methods_option(const CommandLine& line) {
   Words methods = line.find<Words>("method").value_or(Words{});
-  if (line.has("compare")) {
-    const Words& usual = device == kernels::Device::cuda ? kComparedOnGpu : kComparedOnCpu;
-    methods.insert(methods.begin(), usual.begin(), usual.end());
-  }
-  if (methods.empty()) methods = {"best"};
+  if (methods.empty() && !line.has("compare")) methods = {"best"};
   for (const std::string& method : methods) apps::mriq::check_method_spelling(method);
-  if (methods.size() > 1 && line.has("output"))
+  if ((methods.size() > 1 || line.has("compare")) && line.has("output"))
     throw InputError("-o takes the output of one method");
   return methods;
 }
@@ -98,8 +97,8 @@ void print_mriq_notes(const CommandLine& line, const apps::mriq::Measurements& m
     fmt::print(stderr, "Note: the reference holds only if it was made with the same NUM_K.\n");
   }
   if (line.has("energy") && !measurements.methods[0].energy) {
-    fmt::print(stderr,
-               "Note: energy is not measured, since that needs a GPU with NVML's counter.\n");
+    fmt::print(stderr, "Note: energy is not measured, since {}.\n",
+               kernels::why_energy_is_absent());
   }
 }
 
@@ -114,7 +113,7 @@ int mriq_command(const Arguments& arguments) {
 
   const std::string choice = line.find<std::string>("device").value_or("auto");
   const kernels::Device device = kernels::choose_device(choice);
-  apps::mriq::MeasureRequest request{.methods = methods_option(line, device),
+  apps::mriq::MeasureRequest request{.methods = methods_option(line),
                                      .budget = budget_option(line)};
   if (line.has("energy")) request.energy.emplace();
   check_mriq_outputs(line);
@@ -127,6 +126,14 @@ int mriq_command(const Arguments& arguments) {
   }
   if (device == kernels::Device::cpu && kernels::lower_case(choice) == "auto") {
     fmt::print(stderr, "Note: running on the CPU, since {}.\n", kernels::gpu_problem());
+  }
+  if (device == kernels::Device::cuda && !kernels::ptx_fallback_note().empty()) {
+    fmt::print(stderr, "Note: {}.\n", kernels::ptx_fallback_note());
+  }
+  if (line.has("compare")) {
+    const Words usual = methods_that_fit(
+        device == kernels::Device::cuda ? kComparedOnGpu : kComparedOnCpu, problem);
+    request.methods.insert(request.methods.begin(), usual.begin(), usual.end());
   }
   if (const auto path = line.find<std::string>("save-input")) save_input(*path, problem.input());
 

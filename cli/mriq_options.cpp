@@ -1,7 +1,10 @@
 #include "cli/mriq_options.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
+#include "apps/mriq/plan.hpp"
 #include "remez/error.hpp"
 
 namespace polytrig::cli {
@@ -21,6 +24,22 @@ apps::mriq::Budget budget_option(const CommandLine& line) {
     throw InputError("--max-rel-l2 must be a positive number");
   }
   return {limit};
+}
+
+Arguments methods_that_fit(const Arguments& methods, const apps::mriq::Problem& problem) {
+  Arguments fitting;
+  for (const std::string& method : methods) {
+    try {
+      if (method != "best") {
+        complete(apps::mriq::parse_method(method), problem.extent(), problem.target());
+      }
+      fitting.push_back(method);
+    } catch (const InputError& error) {
+      fmt::print(stderr, "Left out: {}.\n", error.what());
+    }
+  }
+  if (fitting.empty()) throw InputError("none of the usual methods can take this input");
+  return fitting;
 }
 
 }  // namespace polytrig::cli

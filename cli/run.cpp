@@ -6,6 +6,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/run_output.hpp"
+#include "kernels/measure/nvml.hpp"
 #include "kernels/support/process.hpp"
 
 namespace polytrig::cli {
@@ -112,7 +113,7 @@ void print_run(const Config& config, const RunReport& report, const std::string&
   print_records(report.records);
   const auto has_energy = [](const Json& record) { return record.contains("energy_mj"); };
   if (config.energy && std::ranges::none_of(report.records, has_energy)) {
-    fmt::print("\nEnergy is absent: it needs a GPU with NVML's energy counter.\n");
+    fmt::print("\nEnergy is absent: {}.\n", kernels::why_energy_is_absent());
   }
   fmt::print("\n{} measured, {} reused, {} skipped, {} failed: {}\n",
              count_status(report, "ok") - report.reused, report.reused,

@@ -4,11 +4,15 @@
 #include "apps/mriq/measure.hpp"
 #include "apps/mriq/pair_work.hpp"
 #include "apps/mriq/synthetic.hpp"
+#include "cli/mriq_options.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/sfu.hpp"
 #include "cli/table.hpp"
+#include "kernels/measure/nvml.hpp"
 #include "kernels/model/calibrate.hpp"
 #include "kernels/model/machine_file.hpp"
+#include "kernels/runtime/architecture.hpp"
+#include "kernels/runtime/nvrtc.hpp"
 #include "kernels/support/files.hpp"
 #include "kernels/support/parallel.hpp"
 #include "remez/error.hpp"
@@ -55,17 +59,24 @@ nlohmann::ordered_json prediction_json(const std::string& method, const kernels:
             {"energy", prediction.energy}}}};
 }
 
-nlohmann::ordered_json validated_predictions(const Arguments& methods,
+/// Methods that the user names must all run. Of the usual ones, those run that fit the GPU.
+nlohmann::ordered_json validated_predictions(const Arguments& methods, bool are_named,
                                              const kernels::Machine& machine) {
   kernels::require_gpu("--validate");
+  kernels::require_machine_code(kernels::gpu().architecture);
   if (machine.energy_unit != "pJ")
     throw InputError("--validate needs a machine whose energy is in pJ");
   const apps::mriq::Problem problem(apps::mriq::synthesize({}), kernels::Device::cuda);
   const double ps_per_ms = 1e9 / problem.input().pairs();
-  const apps::mriq::MeasureRequest request{.methods = methods,
-                                           .check = apps::mriq::Check::none,
-                                           .energy = kernels::EnergyPlan{.rounds = 1}};
+  const apps::mriq::MeasureRequest request{
+      .methods = are_named ? methods : methods_that_fit(methods, problem),
+      .check = apps::mriq::Check::none,
+      .energy = kernels::EnergyPlan{.rounds = 1}};
   const std::vector<apps::mriq::Measurement> runs = measure(problem, request).methods;
+  if (!runs[0].energy) {
+    fmt::print(stderr, "Note: energy is not measured, since {}.\n",
+               kernels::why_energy_is_absent());
+  }
   std::vector<nlohmann::ordered_json> rows(runs.size());
   kernels::parallel_for(runs.size(), [&](std::size_t i) {
     const apps::mriq::Measurement& run = runs[i];
@@ -120,7 +131,12 @@ int sfu_calibrate_command(const Arguments& arguments) {
 
   const std::vector<kernels::Observation> observations = kernels::observe_gpu(progress_bar());
   const kernels::Gpu& gpu = kernels::gpu();
-  kernels::write_file(path, machine_text(fit_machine(observations, gpu.name, gpu.multiprocessors)));
+  const kernels::Machine machine = fit_machine(observations, gpu.name, gpu.multiprocessors);
+  kernels::write_file(path, machine_text(machine));
+  if (!machine.pipes.contains(kernels::Pipe::tensor)) {
+    fmt::print(stderr, "Left out: the tensor cores, which polytrig uses from sm_{} on.\n",
+               kernels::kTensorArchitecture);
+  }
   std::vector<TableRow> rows = {{"Measured loop", "FMAs around", "Clocks", "MHz", "W"}};
   for (const kernels::Observation& seen : observations) {
     rows.push_back({seen.benchmark.operation, std::to_string(seen.benchmark.fmas),
@@ -145,9 +161,9 @@ int sfu_predict_command(const Arguments& arguments) {
   const Arguments methods = line.find<Arguments>("method").value_or(
       machine.pipes.contains(kernels::Pipe::tensor) ? kPredictedMethods
                                                     : kMethodsWithoutTensorCores);
-  const nlohmann::ordered_json predictions = line.has("validate")
-                                                 ? validated_predictions(methods, machine)
-                                                 : standard_predictions(methods, machine);
+  const nlohmann::ordered_json predictions =
+      line.has("validate") ? validated_predictions(methods, line.has("method"), machine)
+                           : standard_predictions(methods, machine);
   if (line.has("json")) {
     print_sfu_json({{"machine", machine.name},
                     {"energy_unit", machine.energy_unit},

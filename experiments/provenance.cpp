@@ -39,8 +39,9 @@ Json machine_provenance(kernels::Device device) {
 }
 
 std::string runtime_compiler(kernels::Device device) {
-  return device == kernels::Device::cpu ? kernels::host_compiler_version()
-                                        : "NVRTC " + cuda_version_text(kernels::nvrtc_version());
+  if (device == kernels::Device::cpu) return kernels::host_compiler_version();
+  return "NVRTC " + cuda_version_text(kernels::nvrtc_version()) +
+         (kernels::ptx_fallback_note().empty() ? "" : ", through PTX");
 }
 
 std::string timestamp() {

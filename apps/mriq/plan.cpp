@@ -8,13 +8,14 @@
 
 #include "apps/mriq/paths.hpp"
 #include "apps/mriq/skeletons/arguments.cuh"
+#include "kernels/runtime/architecture.hpp"
 #include "remez/error.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
 
-/// The first with the 16 x 8 x 16 half-precision product.
-constexpr int kTensorArchitecture = 80;
+using kernels::kTensorArchitecture;
+
 /// The only one with wgmma.
 constexpr int kWarpgroupArchitecture = 90;
 /// Beyond this, k in radians could overflow a float.
@@ -211,12 +212,11 @@ Target target_of(kernels::Device device) {
 }
 
 Target target_for_architecture(int architecture) {
-  const bool is_data_centre = architecture == 90 || architecture / 10 == 10;
-  const int shared_kib = is_data_centre       ? 227
-                         : architecture == 80 ? 163
-                         : architecture < 80  ? 64
-                                              : 99;
-  return {.architecture = architecture, .max_shared_bytes = 1024 * shared_kib};
+  // No GPU from sm_80 on has less.
+  constexpr int kLeastSharedBytes = 99 * 1024;
+  const auto limits = kernels::multiprocessor_limits(architecture);
+  return {.architecture = architecture,
+          .max_shared_bytes = limits ? limits->max_block_shared_bytes() : kLeastSharedBytes};
 }
 
 Method complete(Method method, const Extent& extent, const Target& target) {

@@ -36,6 +36,7 @@ std::string standalone_file(const KernelSpecimen& specimen, const std::string& t
 }  // namespace
 
 Inspection inspect(const KernelSpecimen& specimen, int architecture) {
+  require_machine_code(architecture);
   const CudaBinary binary = compile_cuda(specimen.source, architecture);
   const std::string target =
       fmt::format("sm_{}{}", architecture, specimen.source.architecture_specific ? "a" : "");

@@ -3,29 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
+#include "kernels/runtime/architecture.hpp"
 #include "kernels/support/text.hpp"
 #include "remez/error.hpp"
 
 namespace polytrig::kernels {
 namespace {
-
-struct MultiprocessorLimits {
-  int architecture, warps, blocks, shared_kib;
-};
-
-constexpr std::array<MultiprocessorLimits, 11> kMultiprocessorLimits = {{{75, 32, 16, 64},
-                                                                         {80, 64, 32, 164},
-                                                                         {86, 48, 16, 100},
-                                                                         {87, 48, 16, 164},
-                                                                         {89, 48, 24, 100},
-                                                                         {90, 64, 32, 228},
-                                                                         {100, 64, 32, 228},
-                                                                         {103, 64, 32, 228},
-                                                                         {110, 48, 24, 228},
-                                                                         {120, 48, 24, 100},
-                                                                         {121, 48, 24, 100}}};
 
 int round_up_to_multiple(int value, int unit) { return (value + unit - 1) / unit * unit; }
 
@@ -42,10 +26,9 @@ int warps_that_registers_allow(int registers) {
   return 4 * (16384 / round_up_to_multiple(32 * std::max(registers, 1), 256));
 }
 
-/// From sm_80 on, the driver keeps 1 KiB of each block's shared memory for itself.
-int allocated_shared_bytes(int bytes, int architecture) {
-  return architecture >= 80 ? round_up_to_multiple(bytes + 1024, 128)
-                            : round_up_to_multiple(bytes, 256);
+int allocated_shared_bytes(int bytes, const MultiprocessorLimits& limits) {
+  return round_up_to_multiple(bytes + limits.reserved_shared_bytes(),
+                              limits.architecture >= 80 ? 128 : 256);
 }
 
 }  // namespace
@@ -66,12 +49,11 @@ Resources read_resources(std::string_view ptxas_log, std::string_view kernel) {
 
 std::optional<Occupancy> compute_occupancy(const Resources& resources, const BlockNeeds& block,
                                            int architecture) {
-  const auto* limits =
-      std::ranges::find(kMultiprocessorLimits, architecture, &MultiprocessorLimits::architecture);
-  if (limits == kMultiprocessorLimits.end()) return std::nullopt;
+  const std::optional<MultiprocessorLimits> limits = multiprocessor_limits(architecture);
+  if (!limits) return std::nullopt;
   const int block_warps = (block.threads + 31) / 32;
-  const int shared_bytes = allocated_shared_bytes(
-      resources.static_shared_bytes + block.dynamic_shared_bytes, architecture);
+  const int shared_bytes =
+      allocated_shared_bytes(resources.static_shared_bytes + block.dynamic_shared_bytes, *limits);
   const int blocks = std::min({limits->blocks, limits->warps / block_warps,
                                warps_that_registers_allow(resources.registers) / block_warps,
                                1024 * limits->shared_kib / std::max(shared_bytes, 1)});

@@ -17,10 +17,11 @@ struct Nvml {
   SharedLibrary library;
   void* device = nullptr;
 
-  /// Calls a function whose parameters have exactly the types of these arguments.
+  /// Calls a function whose parameters have exactly the types of these arguments. An older or
+  /// newer driver may lack it.
   template <class... Values>
   bool succeeds(const char* name, Values... values) const {
-    return library.function<int(Values...)>(name)(values...) == 0;
+    return library.has(name) && library.function<int(Values...)>(name)(values...) == 0;
   }
 };
 
@@ -46,12 +47,22 @@ std::optional<T> read_sensor(const char* name, Values... values) {
   return reading;
 }
 
+bool is_mig_instance() {
+  unsigned current = 0;
+  unsigned pending = 0;
+  return nvml() != nullptr &&
+         nvml()->succeeds("nvmlDeviceGetMigMode", nvml()->device, &current, &pending) &&
+         current != 0;
+}
+
 }  // namespace
 
 std::optional<GpuClocks> read_gpu_clocks() {
   const auto sm = read_sensor<unsigned>("nvmlDeviceGetClockInfo", kSmClock);
   const auto memory = read_sensor<unsigned>("nvmlDeviceGetClockInfo", kMemoryClock);
-  const auto reasons = read_sensor<std::uint64_t>("nvmlDeviceGetCurrentClocksThrottleReasons");
+  // CUDA 13 deprecates the second name, and the first drivers for CUDA 12 lack the first.
+  auto reasons = read_sensor<std::uint64_t>("nvmlDeviceGetCurrentClocksEventReasons");
+  if (!reasons) reasons = read_sensor<std::uint64_t>("nvmlDeviceGetCurrentClocksThrottleReasons");
   if (!sm || !memory || !reasons) return std::nullopt;
   return GpuClocks{.sm_mhz = static_cast<int>(*sm),
                    .memory_mhz = static_cast<int>(*memory),
@@ -59,7 +70,14 @@ std::optional<GpuClocks> read_gpu_clocks() {
 }
 
 std::optional<std::uint64_t> read_energy_counter_mj() {
+  static const bool shares_the_board = is_mig_instance();
+  if (shares_the_board) return std::nullopt;
   return read_sensor<std::uint64_t>("nvmlDeviceGetTotalEnergyConsumption");
+}
+
+std::string_view why_energy_is_absent() {
+  return is_mig_instance() ? "the GPU is a MIG instance, and NVML counts the whole card's energy"
+                           : "it needs a GPU with NVML's energy counter";
 }
 
 std::optional<std::string> read_driver_version() {

@@ -17,9 +17,15 @@ class Calibration {
   Machine fit() && {
     machine_.base_power_w = find("Sleep").power_w;
     machine_.clock_mhz = find("TwoReadFma").clock_mhz;
-    machine_.tensor_clock_mhz = find("MatrixProduct", true).clock_mhz;
+    const bool has_tensor = std::ranges::any_of(observations_, [](const Observation& seen) {
+      return seen.benchmark.operation == "MatrixProduct";
+    });
+    machine_.tensor_clock_mhz =
+        has_tensor ? find("MatrixProduct", true).clock_mhz : machine_.clock_mhz;
     fit_fmas();
-    for (const auto& [pipe, operation] : pipe_operations()) fit_pipe(pipe, operation);
+    for (const auto& [pipe, operation] : pipe_operations()) {
+      if (has_tensor || pipe != Pipe::tensor) fit_pipe(pipe, operation);
+    }
     return std::move(machine_);
   }
 

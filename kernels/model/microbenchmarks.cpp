@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "kernels/measure/energy.hpp"
+#include "kernels/measure/nvml.hpp"
+#include "kernels/runtime/architecture.hpp"
 #include "kernels/runtime/buffer.hpp"
 #include "kernels/runtime/module.hpp"
 #include "kernels/runtime/nvrtc.hpp"
@@ -18,6 +20,11 @@ constexpr int kFmasAround = 16;
 /// With about 256 instructions a pass, a launch takes a millisecond or more.
 constexpr int kBenchmarkPasses = 1024;
 
+[[noreturn]] void refuse_without_energy() {
+  throw InputError(
+      fmt::format("a machine cannot be fitted without energy: {}", why_energy_is_absent()));
+}
+
 Observation observe(const Microbenchmark& benchmark, const Work& work) {
   const KernelSpecimen specimen = microbenchmark_specimen(benchmark);
   const Kernel kernel =
@@ -31,7 +38,7 @@ Observation observe(const Microbenchmark& benchmark, const Work& work) {
   }};
 
   const auto energy = measure_energy({contender}, {.rounds = 1, .settle_seconds = 0.3});
-  if (!energy) throw InputError("fitting a machine needs NVML's energy counter");
+  if (!energy) refuse_without_energy();
   const double ms = energy->at(0).energy_mj.median / energy->at(0).power_w.median;
   const auto elapsed = static_cast<double>(clocks.download<long long>()[0]);
   return {.benchmark = benchmark,
@@ -73,8 +80,13 @@ KernelSpecimen microbenchmark_specimen(const Microbenchmark& benchmark) {
 
 std::vector<Observation> observe_gpu(const Progress& progress) {
   require_gpu("fitting a machine");
-  if (gpu().architecture < 80) throw InputError("fitting a machine needs sm_80 or newer");
-  const std::vector<Microbenchmark> all = microbenchmarks();
+  if (!read_energy_counter_mj()) refuse_without_energy();
+  std::vector<Microbenchmark> all = microbenchmarks();
+  if (gpu().architecture < kTensorArchitecture) {
+    std::erase_if(all, [](const Microbenchmark& benchmark) {
+      return benchmark.operation == pipe_operations().at(Pipe::tensor);
+    });
+  }
   std::vector<Work> works(all.size());
   parallel_for(all.size(), [&](std::size_t i) {
     works[i] = hot_loop_work(microbenchmark_specimen(all[i]), gpu().architecture);

@@ -31,8 +31,8 @@ std::vector<Microbenchmark> microbenchmarks();
 
 KernelSpecimen microbenchmark_specimen(const Microbenchmark& benchmark);
 
-/// Runs them all on the GPU, for about 20 seconds. Throws InputError without a GPU of sm_80 or
-/// newer, NVML's energy counter or nvdisasm.
+/// Runs those that the GPU has the instructions for, in about 20 seconds. Throws InputError without
+/// a GPU, its energy counter or nvdisasm.
 std::vector<Observation> observe_gpu(const Progress& progress = ignore_progress);
 
 }  // namespace polytrig::kernels

@@ -7,6 +7,7 @@
 
 #include "kernels/runtime/driver.hpp"
 #include "kernels/runtime/nvrtc.hpp"
+#include "kernels/runtime/nvrtc_library.hpp"
 #include "kernels/support/text.hpp"
 #include "remez/error.hpp"
 
@@ -44,12 +45,8 @@ std::string find_gpu_problem() {
     return fmt::format("the {} is sm_{}, and polytrig supports sm_{} and up", gpu().name,
                        gpu().architecture, kOldestArchitecture);
   }
-  if (!has_nvrtc()) return std::string(kNvrtcMissing);
-  if (nvrtc_version() / 1000 > gpu().cuda_version / 1000) {
-    return fmt::format("NVRTC is from CUDA {} and the driver supports only CUDA {}",
-                       nvrtc_version() / 1000, gpu().cuda_version / 1000);
-  }
-  return {};
+  const std::optional<NvrtcLibrary>& nvrtc = nvrtc_library();
+  return nvrtc ? nvrtc_mismatch(*nvrtc, gpu()) : std::string(kNvrtcMissing);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "kernels/runtime/device.hpp"
 #include "kernels/runtime/driver.hpp"
 #include "remez/error.hpp"
 
@@ -24,6 +25,11 @@ void Kernel::launch_with(const LaunchShape& shape, void** arguments) const {
 }
 
 void Kernel::allow_shared_bytes(std::size_t bytes) const {
+  if (const std::size_t needed = bytes + static_shared_bytes();
+      needed > static_cast<std::size_t>(gpu().max_shared_bytes)) {
+    throw InputError(fmt::format("the kernel needs {} bytes of shared memory, and the {} has {}",
+                                 needed, gpu().name, gpu().max_shared_bytes));
+  }
   cuda::check(cuda::driver().set_function_attribute(function_, cuda::kMaxDynamicSharedBytes,
                                                     static_cast<int>(bytes)),
               fmt::format("reserving {} bytes of shared memory", bytes));

@@ -1,14 +1,14 @@
 #include "kernels/runtime/nvrtc.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <memory>
 
 #include "kernels/runtime/cache.hpp"
-#include "kernels/runtime/shared_library.hpp"
+#include "kernels/runtime/nvrtc_library.hpp"
 #include "kernels/support/hash.hpp"
-#include "kernels/support/process.hpp"
 #include "remez/error.hpp"
 
 namespace polytrig::kernels {
@@ -16,31 +16,23 @@ namespace {
 
 constexpr int kFirstCachingNvrtc = 12090;
 
-const std::optional<SharedLibrary>& nvrtc_library() {
-  static const std::optional<SharedLibrary> library = [] {
-    std::vector<std::string> files;
-    for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12"}) {
-      for (const auto& folder : toolkit_folders()) {
-        files.insert(files.end(), {folder / "lib64" / name, folder / "lib" / name});
-      }
-      if (!environment_value("CUDA_HOME")) files.emplace_back(name);
-    }
-    return SharedLibrary::open_first(files);
-  }();
-  return library;
+const NvrtcLibrary& required_nvrtc() {
+  const std::optional<NvrtcLibrary>& nvrtc = nvrtc_library();
+  if (!nvrtc) throw InputError(std::string(kNvrtcMissing));
+  return *nvrtc;
 }
 
 /// Calls an NVRTC function whose parameters have exactly the types of these arguments.
 template <class... Values>
 int try_nvrtc(const char* name, Values... values) {
-  if (!has_nvrtc()) throw InputError(std::string(kNvrtcMissing));
-  return nvrtc_library()->function<int(Values...)>(name)(values...);
+  return required_nvrtc().library.function<int(Values...)>(name)(values...);
 }
 
 template <class... Values>
 void call_nvrtc(const char* name, Values... values) {
   if (const int status = try_nvrtc(name, values...); status != 0) {
-    const char* reason = nvrtc_library()->function<const char*(int)>("nvrtcGetErrorString")(status);
+    const char* reason =
+        required_nvrtc().library.function<const char*(int)>("nvrtcGetErrorString")(status);
     throw std::runtime_error(fmt::format("{} failed: {}", name, reason));
   }
 }
@@ -119,32 +111,54 @@ Artifacts run_nvrtc(const Source& source, const std::string& target) {
   return artifacts;
 }
 
-}  // namespace
-
-std::vector<std::filesystem::path> toolkit_folders() {
-  if (const auto home = environment_value("CUDA_HOME")) return {*home};
-  std::vector<std::filesystem::path> folders = {"/usr/local/cuda", "/opt/cuda"};
-  if (const auto path = environment_value("CUDA_PATH")) folders.insert(folders.begin(), *path);
-  return folders;
+/// A driver compiles PTX for any later architecture, unless it is specific to its own.
+bool falls_back_to_ptx(int architecture) {
+  return !required_nvrtc().knows(architecture) && has_gpu() && gpu().architecture == architecture;
 }
+
+std::string target_option(const Source& source, int architecture) {
+  if (source.architecture_specific || !falls_back_to_ptx(architecture)) {
+    require_machine_code(architecture);
+    return fmt::format("-arch=sm_{}{}", architecture, source.architecture_specific ? "a" : "");
+  }
+  for (const std::string& option : source.options) {
+    if (option.find("maxrregcount") != std::string::npos) {
+      throw InputError(fmt::format("{} would be lost: {}", option, ptx_fallback_note()));
+    }
+  }
+  return fmt::format("-arch=compute_{}", required_nvrtc().nearest_architecture(architecture));
+}
+
+}  // namespace
 
 bool has_nvrtc() { return nvrtc_library().has_value(); }
 
-int nvrtc_version() {
-  int major = 0;
-  int minor = 0;
-  call_nvrtc("nvrtcVersion", &major, &minor);
-  return 1000 * major + 10 * minor;
+int nvrtc_version() { return required_nvrtc().version; }
+
+void require_machine_code(int architecture) {
+  const NvrtcLibrary& nvrtc = required_nvrtc();
+  if (nvrtc.knows(architecture)) return;
+  std::vector<int> supported = nvrtc.architectures;
+  std::erase_if(supported, [](int known) { return known < kOldestArchitecture; });
+  throw InputError(fmt::format("{} makes no machine code for sm_{}; it knows {}", nvrtc.name(),
+                               architecture, fmt::join(supported, ", ")));
+}
+
+std::string ptx_fallback_note() {
+  if (!has_gpu() || !falls_back_to_ptx(gpu().architecture)) return {};
+  const NvrtcLibrary& nvrtc = required_nvrtc();
+  return fmt::format("{} does not know sm_{}, so the driver compiles its PTX for sm_{}",
+                     nvrtc.name(), gpu().architecture,
+                     nvrtc.nearest_architecture(gpu().architecture));
 }
 
 CudaBinary compile_cuda(const Source& source, int architecture) {
-  const std::string target =
-      fmt::format("-arch=sm_{}{}", architecture, source.architecture_specific ? "a" : "");
+  const std::string target = target_option(source, architecture);
   const auto build = [&] { return run_nvrtc(source, target); };
   const std::string key =
       content_hash({source_hash(source), target, std::to_string(nvrtc_version())});
   const Artifacts artifacts = source.reads_disk ? build() : cached(key, build);
-  return {.cubin = artifacts.at(0),
+  return {.cubin = artifacts.at(falls_back_to_ptx(architecture) ? 1 : 0),
           .ptx = artifacts.at(1),
           .log = artifacts.at(2),
           .symbols = {artifacts.begin() + 3, artifacts.end()}};

@@ -3,6 +3,9 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <array>
+#include <climits>
+
 #include "remez/error.hpp"
 
 namespace polytrig::kernels {
@@ -16,6 +19,14 @@ std::optional<SharedLibrary> SharedLibrary::open_first(const std::vector<std::st
   }
   return std::nullopt;
 }
+
+std::filesystem::path SharedLibrary::folder() const {
+  std::array<char, PATH_MAX> origin{};
+  ::dlinfo(handle_.get(), RTLD_DI_ORIGIN, origin.data());
+  return origin.data();
+}
+
+bool SharedLibrary::has(const char* name) const { return ::dlsym(handle_.get(), name) != nullptr; }
 
 void* SharedLibrary::symbol(const char* name) const {
   void* address = ::dlsym(handle_.get(), name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,11 @@ class SharedLibrary {
  public:
   /// The first of the files that loads. A name without a slash is looked up by the system's loader.
   static std::optional<SharedLibrary> open_first(const std::vector<std::string>& files);
+
+  /// Where the loader found it.
+  [[nodiscard]] std::filesystem::path folder() const;
+
+  [[nodiscard]] bool has(const char* name) const;
 
   /// Throws InputError if the library has no such symbol.
   template <class Signature>

@@ -104,6 +104,13 @@ TEST(MriqPlan, TheGridCoversEverySample) {
   }
 }
 
+TEST(MriqTargets, HaveTheirArchitecturesSharedMemory) {
+  const std::map<int, int> kib = {{75, 64}, {86, 99}, {87, 163}, {103, 227}, {110, 227}, {121, 99}};
+  for (const auto& [architecture, expected] : kib) {
+    EXPECT_EQ(target_for_architecture(architecture).max_shared_bytes, 1024 * expected);
+  }
+}
+
 class MriqKernels : public ::testing::TestWithParam<int> {};
 
 TEST_P(MriqKernels, Compile) {

@@ -296,6 +296,6 @@ def test_on_a_gpu_flags_reach_the_compiler_and_sensors_are_read(run, tmp_path):
     precise, fast = (run(text + flag, env=fresh_cache)["records"][0] for flag in ("false", "true"))
     assert fast["errors"]["rel_l2"] != precise["errors"]["rel_l2"]
     assert precise["registers"] > 0
-    if "sm_mhz" in precise["provenance"]:
+    if "energy_mj" in precise:
         energy_mj = precise["power_w"]["median"] * precise["time_ms"]["median"]
-        assert precise["energy_mj"]["median"] == pytest.approx(energy_mj, rel=0.5)
+        assert precise["energy_mj"]["median"] == pytest.approx(energy_mj, rel=0.1)
