@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -9,6 +10,22 @@ import pytest
 from stub_gpu.fixture import stub_folder, stub_gpu  # noqa: F401
 
 ROOT = Path(__file__).resolve().parents[1]
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    """Fails a test that skips for want of something that $POLYTRIG_REQUIRE lists.
+
+    What a test wants is the first of GPU, NVRTC and nvdisasm that its reason names.
+    """
+    report = (yield).get_result()
+    if not report.skipped or hasattr(report, "wasxfail"):
+        return
+    _, _, reason = report.longrepr
+    wanted = re.search(r"\b(gpu|nvrtc|nvdisasm)\b", reason.lower())
+    if wanted and wanted[0] in os.environ.get("POLYTRIG_REQUIRE", ""):
+        report.outcome = "failed"
+        report.longrepr = f"POLYTRIG_REQUIRE lists {wanted[0]}. {reason}"
 
 
 class Program:

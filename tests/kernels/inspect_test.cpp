@@ -137,7 +137,7 @@ TEST(Inspect, ReportsSpillsOnlyWhenRegistersRunOut) {
 TEST(Inspect, FindsTheLoopOfACompiledKernel) {
   SKIP_WITHOUT_NVRTC();
   const Inspection inspection = inspect(hungry_kernel({}, {128}), 80);
-  if (!inspection.sass) GTEST_SKIP() << "nvdisasm was not found";
+  SKIP_WITHOUT_NVDISASM(inspection.sass);
   const std::vector<Loop> loops = inspection.sass.value_or(MachineCode{}).loops;
   ASSERT_EQ(loops.size(), 1);
   EXPECT_EQ(mix_of(loops[0].body).by_pipe.at(Pipe::sfu), 48);

@@ -136,7 +136,7 @@ TEST(Microbenchmarks, EachLoopsOnItsOwnPipe) {
   SKIP_WITHOUT_NVRTC();
   for (const auto& [pipe, operation] : pipe_operations()) {
     const KernelSpecimen specimen = microbenchmark_specimen({operation});
-    if (!inspect(specimen, 90).sass) GTEST_SKIP() << "nvdisasm was not found";
+    SKIP_WITHOUT_NVDISASM(inspect(specimen, 90).sass);
     EXPECT_GE(hot_loop_work(specimen, 90).on(pipe), 256) << operation;
   }
 }
