@@ -24,6 +24,8 @@ struct HostCompiler {
 
 HostCompiler find_host_compiler() {
   std::vector<std::string> programs = {"c++", "g++", "clang++"};
+  // conda's compilers may have only a long name, which its environments put in CXX.
+  if (const auto named = environment_value("CXX")) programs.push_back(*named);
   if (const auto chosen = environment_value("POLYTRIG_CXX")) programs = {*chosen};
   for (const std::string& program : programs) {
     const auto answer = run_process({program, "--version"});

@@ -1,6 +1,7 @@
 """polytrig as other projects get it: installed, packaged, and fetched from git."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -54,6 +55,28 @@ def test_the_example_builds_against_an_install(prefix, tmp_path):
     assert str(ROOT) not in (tmp_path / "build" / "build.ninja").read_text()
 
 
+def test_every_library_links_into_a_shared_library(prefix, tmp_path):
+    (tmp_path / "plugin.cpp").write_text("")
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.22)\nproject(user CXX)\nfind_package(polytrig REQUIRED)\n"
+        "add_library(plugin SHARED plugin.cpp)\n"
+        "target_link_libraries(plugin -Wl,--no-undefined -Wl,--whole-archive\n"
+        "  polytrig::experiments polytrig::apps polytrig::kernels polytrig::remez\n"
+        "  -Wl,--no-whole-archive)\n"
+    )
+    run("cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
+    run("cmake", "--build", "build", cwd=tmp_path)
+    assert "polytrig::" in run("nm", "--dynamic", "--demangle", tmp_path / "build" / "libplugin.so")
+
+
+def test_toml_is_fetched_where_it_is_absent(tmp_path):
+    fetched = tmp_path / "fetched"
+    fetched.mkdir()
+    options = ["-DTOML_INCLUDE_DIR=OFF", f"-DFETCHCONTENT_SOURCE_DIR_TOMLPLUSPLUS={fetched}"]
+    run("cmake", "-G", "Ninja", "-S", ROOT, "-B", tmp_path / "build", *options)
+    assert f"{fetched}/include" in (tmp_path / "build" / "build.ninja").read_text()
+
+
 def test_a_header_follows_its_budget_in_a_c_project(prefix, tmp_path):
     (tmp_path / "main.c").write_text(
         '#include "maths/wave.h"\nint main(void) { return fabs(wave(-2) + 4 * sin(-2)) > 1e-2; }\n'
@@ -76,9 +99,12 @@ def test_a_header_follows_its_budget_in_a_c_project(prefix, tmp_path):
 def test_the_deb_holds_a_working_program(program_path, tmp_path):
     if not shutil.which("dpkg-shlibdeps"):
         pytest.skip("dpkg-shlibdeps was not found")
+    if (conda := os.environ.get("CONDA_PREFIX")) and conda in run("ldd", program_path):
+        pytest.skip("the program links conda's libraries, not the distribution's")
     run("cpack", "--config", program_path.parent / "CPackConfig.cmake", "-B", tmp_path)
     (deb,) = tmp_path.glob("polytrig_*.deb")
     assert "libmpfr" in run("dpkg-deb", "--field", deb, "Depends")
+    assert "libflint" in run("dpkg-deb", "--field", deb, "Recommends")
     run("dpkg-deb", "--extract", deb, tmp_path / "root")
     assert list(tmp_path.glob("root/usr/**/polytrigConfig.cmake"))
     assert runs_mriq(tmp_path / "root" / "usr" / "bin" / "polytrig", tmp_path)
