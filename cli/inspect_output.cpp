@@ -120,7 +120,7 @@ void print_inspection_json(const InspectedKernel& kernel, const kernels::Inspect
       {"spill_store_bytes", resources.spill_store_bytes},
       {"spill_load_bytes", resources.spill_load_bytes},
       {"occupancy", nullptr},
-      {"sass", inspection.sass ? sass_json(kernel, *inspection.sass) : nullptr}};
+      {"sass", inspection.sass ? sass_json(kernel, *inspection.sass) : nlohmann::ordered_json()}};
   if (const auto& occupancy = inspection.occupancy) {
     json["occupancy"] = {{"blocks", occupancy->blocks},
                          {"warps", occupancy->warps},

@@ -26,7 +26,7 @@ void print_audit_json(const kernels::Contract& contract, const kernels::Audit& a
   json["breaches"] = audit.breaches;
   json["library"] = nlohmann::ordered_json::object();
   for (const auto& [name, findings] : library) {
-    json["library"][name] = findings ? findings_json(*findings) : nullptr;
+    json["library"][name] = findings ? findings_json(*findings) : nlohmann::ordered_json();
   }
   fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
 }
