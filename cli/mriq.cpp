@@ -3,11 +3,11 @@
 #include "apps/mriq/choose.hpp"
 #include "apps/mriq/load.hpp"
 #include "cli/commands.hpp"
+#include "cli/mriq_files.hpp"
 #include "cli/mriq_options.hpp"
 #include "cli/mriq_output.hpp"
 #include "kernels/measure/nvml.hpp"
 #include "kernels/runtime/nvrtc.hpp"
-#include "kernels/support/files.hpp"
 #include "kernels/support/text.hpp"
 #include "remez/error.hpp"
 
@@ -45,7 +45,7 @@ void declare_mriq_options(CommandLine& line) {
 apps::mriq::Input input_option(const CommandLine& line) {
   const auto name = line.find<std::string>("input");
   if (!name) throw InputError("mriq needs an input: -i FILE, or -i scattered for a built-in one");
-  apps::mriq::Input input = apps::mriq::load_input(*name);
+  apps::mriq::Input input = load_input_with_notes(*name);
   for (const std::string& word : line.operands()) {
     const auto count = kernels::parse_integer(word);
     if (!count) throw InputError(fmt::format("numK must be a whole number, not '{}'", word));
@@ -64,21 +64,6 @@ Words methods_option(const CommandLine& line) {
   return methods;
 }
 
-/// Refuses now what would otherwise fail after the run, or overwrite what the run reads.
-void check_mriq_outputs(const CommandLine& line) {
-  for (const char* written : {"output", "save-input"}) {
-    const auto path = line.find<std::string>(written);
-    if (!path) continue;
-    kernels::require_writable(*path);
-    for (const char* read : {"input", "reference"}) {
-      std::error_code ignored;
-      if (std::filesystem::equivalent(*path, line.find<std::string>(read).value_or(""), ignored)) {
-        throw InputError(fmt::format("--{} would overwrite the {} '{}'", written, read, *path));
-      }
-    }
-  }
-}
-
 void print_mriq_notes(const CommandLine& line, const apps::mriq::Measurements& measurements) {
   for (const apps::mriq::Measurement& measured : measurements.methods) {
     if (is_modelled(measured.method)) {
@@ -93,6 +78,7 @@ void print_mriq_notes(const CommandLine& line, const apps::mriq::Measurements& m
                  measured.requested);
     }
   }
+  if (measurements.rounding_note) fmt::print(stderr, "Note: {}.\n", *measurements.rounding_note);
   if (line.has("reference") && !line.operands().empty()) {
     fmt::print(stderr, "Note: the reference holds only if it was made with the same NUM_K.\n");
   }
@@ -121,8 +107,8 @@ int mriq_command(const Arguments& arguments) {
   request.check = choose_check(line.find<std::string>("check").value_or("auto"), problem);
   const auto reference_file = line.find<std::string>("reference");
   if (reference_file) {
-    request.reference =
-        stored_reference(apps::mriq::load_output(*reference_file), problem.extent().voxels);
+    request.reference = apps::mriq::unrounded_reference(
+        apps::mriq::load_unrounded_output(*reference_file), problem.extent().voxels);
   }
   if (device == kernels::Device::cpu && kernels::lower_case(choice) == "auto") {
     fmt::print(stderr, "Note: running on the CPU, since {}.\n", kernels::gpu_problem());
@@ -135,7 +121,14 @@ int mriq_command(const Arguments& arguments) {
         device == kernels::Device::cuda ? kComparedOnGpu : kComparedOnCpu, problem);
     request.methods.insert(request.methods.begin(), usual.begin(), usual.end());
   }
-  if (const auto path = line.find<std::string>("save-input")) save_input(*path, problem.input());
+  if (const auto path = line.find<std::string>("save-input")) {
+    save_input(*path, problem.input());
+    if (saving_rounds(*path, problem.input())) {
+      fmt::print(
+          stderr,
+          "Note: Parboil's format rounds this input to float32; an .npz file would keep it.\n");
+    }
+  }
 
   const apps::mriq::Measurements measurements = measure(problem, request);
   if (const auto path = line.find<std::string>("output"))

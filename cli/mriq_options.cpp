@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "apps/mriq/load.hpp"
 #include "apps/mriq/plan.hpp"
 #include "remez/error.hpp"
 
@@ -12,6 +13,12 @@ namespace polytrig::cli {
 const char* const kMriqInputHelp =
     "a Parboil or NumPy input, or a built-in one: scattered, radial or spiral, then any of "
     ",samples=N ,voxels=N ,seed=N ,turns=T ,decades=D ,fov=L ,origin=no";
+
+apps::mriq::Input load_input_with_notes(const std::string& name) {
+  apps::mriq::Input input = apps::mriq::load_input(name);
+  if (const auto note = ignored_arrays_note(input)) fmt::print(stderr, "Note: {}.\n", *note);
+  return input;
+}
 
 void add_budget_option(CommandLine& line) {
   line.add_options()("max-rel-l2", po::value<double>()->value_name("E"),

@@ -14,6 +14,9 @@ apps::mriq::Budget budget_option(const CommandLine& line);
 /// each of the others, with the reason. Throws InputError if none is left.
 Arguments methods_that_fit(const Arguments& methods, const apps::mriq::Problem& problem);
 
+/// As load_input, with a note on the arrays that it ignores.
+apps::mriq::Input load_input_with_notes(const std::string& name);
+
 /// What -i takes, for the help.
 extern const char* const kMriqInputHelp;
 

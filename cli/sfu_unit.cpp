@@ -6,7 +6,6 @@
 #include <deque>
 #include <numbers>
 
-#include "apps/mriq/load.hpp"
 #include "apps/mriq/smallest_unit.hpp"
 #include "cli/mriq_options.hpp"
 #include "cli/progress_bar.hpp"
@@ -107,7 +106,7 @@ int sfu_unit_command(const Arguments& arguments) {
   UnitVerdict verdict{kernels::build_unit(design)};
   verdict.max_error = exhaustive_error(verdict.unit);
   for (const std::string& input : inputs) {
-    const apps::mriq::Problem problem(apps::mriq::load_input(input), device);
+    const apps::mriq::Problem problem(load_input_with_notes(input), device);
     verdict.qualities.push_back(quality_on_unit(design, problem, full_reference(problem)));
   }
 
@@ -146,7 +145,7 @@ int sfu_smallest_command(const Arguments& arguments) {
   std::deque<apps::mriq::Problem> loaded;
   std::vector<const apps::mriq::Problem*> problems;
   for (const std::string& input : inputs) {
-    problems.push_back(&loaded.emplace_back(apps::mriq::load_input(input), device));
+    problems.push_back(&loaded.emplace_back(load_input_with_notes(input), device));
   }
   std::vector<UnitVerdict> found = smallest_units(problems, budget, progress_bar());
   if (found.empty())

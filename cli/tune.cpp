@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "apps/mriq/load.hpp"
 #include "apps/mriq/tuning_file.hpp"
 #include "cli/commands.hpp"
 #include "cli/mriq_options.hpp"
@@ -54,14 +53,19 @@ void print_tuning(const apps::mriq::Problem& problem, const TuneResult& result,
                     meets_budget ? "met" : "missed"});
   }
   print_table(rows);
+  if (std::ranges::any_of(result.winners, &apps::mriq::Quality::is_sampled, &Trial::quality)) {
+    fmt::print(
+        "The errors are from a sample of the voxels, but a budget that is met holds on all.\n");
+  }
   fmt::print("\nKept in {}\n", file.string());
 }
 
 void print_tuning_json(const apps::mriq::Problem& problem, const TuneResult& result,
-                       const apps::mriq::Budget& /*budget*/, const std::filesystem::path& file) {
+                       const apps::mriq::Budget& budget, const std::filesystem::path& file) {
   nlohmann::ordered_json json = problem_json(problem);
   json.update(
       {{"trials", result.trials}, {"out_of_time", result.out_of_time}, {"file", file.string()}});
+  json.update(budget_json(budget));
   for (const Trial& trial : result.winners) {
     nlohmann::ordered_json entry = {{"method", to_string(trial.method)},
                                     {"meets_budget", trial.meets_budget}};
@@ -91,7 +95,7 @@ int tune_command(const Arguments& arguments) {
   kernels::require_gpu("tune");
   const std::filesystem::path file = apps::mriq::writable_tuning_file();
   const apps::mriq::Problem problem(
-      apps::mriq::load_input(line.find<std::string>("input").value_or("")), kernels::Device::cuda);
+      load_input_with_notes(line.find<std::string>("input").value_or("")), kernels::Device::cuda);
   const TuneResult result = tune(problem, request, progress_bar());
 
   std::vector<apps::mriq::TunedMethod> tuned;
@@ -102,10 +106,7 @@ int tune_command(const Arguments& arguments) {
   write_tuning(file, kernels::gpu().name, size_class(problem.extent()), tuned);
   (line.has("json") ? print_tuning_json : print_tuning)(problem, result, request.budget, file);
 
-  const auto meets_budget = [](const Trial& trial) { return trial.meets_budget; };
-  if (std::none_of(result.winners.begin(), result.winners.end(), meets_budget)) {
-    throw CheckFailed(fmt::format("no method meets {}", to_string(request.budget)));
-  }
+  if (!result.shortfall.empty()) throw CheckFailed(result.shortfall);
   return 0;
 }
 

@@ -40,6 +40,10 @@ model() {
 
 # The large input has the size of the scattered one, so they share their tuning.
 "$polytrig" tune "${inputs[@]: -2}" --seconds 30
+# A sweep compares like with like only if all its methods are tuned, not just those that `best` tries.
+swept=(--method=sincosf --method=sincospif --method=mix:{3,5,11,13} --method=poly16:{3,5,7}
+  --method=__sinf+poly16:{3,5,7} "--method=poly:"{3,5,7,9,11,13}",reduction="{full,half,quarter})
+"$polytrig" tune "${inputs[@]: -2}" --seconds 120 "${swept[@]}"
 [[ -f $small ]] && step "$polytrig" tune -i "$small" --seconds 6 --method __sinf --method table16
 for sweep in "${sweeps[@]}"; do
   step "$polytrig" run "$sweep" -o "$folder/$sweep"

@@ -12,7 +12,13 @@ namespace polytrig::apps::mriq {
 /// These throw InputError. The input is validated.
 Input input_from_arrays(const numpy::NamedArrays& arrays);
 Output output_from_arrays(const numpy::NamedArrays& arrays);
+ComplexArray<double> unrounded_output_from_arrays(const numpy::NamedArrays& arrays);
 
+/// Whether an input, or an output, would take an array of this name for one of its own.
+bool is_input_array(std::string_view name);
+bool is_output_array(std::string_view name);
+
+/// In float64 where float32 would lose something.
 std::string input_npz(const Input& input);
 std::string output_npz(const Output& output);
 

@@ -1,7 +1,5 @@
 #include "apps/mriq/candidates.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
@@ -49,29 +47,13 @@ std::vector<Method> candidates(const Extent& extent, const Target& target) {
 std::vector<Method> with_tuning(std::vector<Method> methods, const std::vector<Method>& tuned) {
   std::set<std::string> no_faster;
   std::for_each(tuned.rbegin(), tuned.rend(), [&](const Method& method) {
-    no_faster.insert(method_name(method));
+    no_faster.insert(arithmetic_name(method));
     const auto place = std::find_if(methods.begin(), methods.end(), [&](const Method& other) {
-      return no_faster.contains(method_name(other));
+      return no_faster.contains(arithmetic_name(other));
     });
     methods.insert(place, method);
   });
   return methods;
-}
-
-Quality BudgetJudge::quality_of(const Output& output) {
-  if (!reference_) reference_ = make_reference(problem_, choose_check("auto", problem_), output);
-  const Quality quality = assess(output, *reference_);
-  least_error_ = std::min(least_error_, quality.rel_l2_error);
-  return quality;
-}
-
-bool BudgetJudge::accepts(const Quality& quality) const {
-  return budget_.is_met_by(quality, reference_.value().check());
-}
-
-std::string BudgetJudge::shortfall() const {
-  return fmt::format("no method meets {} on this input; the least relative L2 error is {:.3g}",
-                     to_string(budget_), least_error_);
 }
 
 }  // namespace polytrig::apps::mriq

@@ -1,6 +1,8 @@
 #include "apps/mriq/choose.hpp"
 
 #include "apps/mriq/candidates.hpp"
+#include "apps/mriq/judge.hpp"
+#include "apps/mriq/tuned_launch.hpp"
 #include "apps/mriq/tuning_file.hpp"
 #include "kernels/support/text.hpp"
 #include "remez/error.hpp"
@@ -12,13 +14,13 @@ bool is_best(std::string_view method) {
   return kernels::lower_case(kernels::trim(method)) == "best";
 }
 
-std::unique_ptr<Runner> best_runner(const Problem& problem, const Budget& budget) {
+std::unique_ptr<Runner> best_runner(const Problem& problem, const Budget& budget, Check check) {
   const std::vector<Method> methods =
       with_tuning(candidates(problem.extent(), problem.target()), tuned_methods(problem));
-  BudgetJudge judge(problem, budget);
+  BudgetJudge judge(problem, budget, check);
   for (const Method& method : methods) {
     std::unique_ptr<Runner> runner = make_runner(method, problem);
-    if (judge.accepts(judge.quality_of(runner->compute()))) return runner;
+    if (judge.judge(runner->method(), runner->compute()).meets_budget) return runner;
   }
   throw CheckFailed(judge.shortfall());
 }
@@ -26,18 +28,18 @@ std::unique_ptr<Runner> best_runner(const Problem& problem, const Budget& budget
 }  // namespace
 
 Method named_method(std::string_view text, const Problem& problem) {
-  Method method = parse_method(text);
-  if (to_string(method) == method_name(method)) {
-    for (const Method& tuned : tuned_methods(problem)) {
-      if (method_name(tuned) == method_name(method)) return tuned;
-    }
-  }
-  return method;
+  return with_tuned_launch(parse_method(text), tuned_methods(problem), problem.extent(),
+                           problem.target());
 }
 
 std::unique_ptr<Runner> choose_runner(std::string_view method, const Problem& problem,
                                       const Budget& budget) {
-  return is_best(method) ? best_runner(problem, budget)
+  return choose_runner(method, problem, budget, Check::sample);
+}
+
+std::unique_ptr<Runner> choose_runner(std::string_view method, const Problem& problem,
+                                      const Budget& budget, Check check) {
+  return is_best(method) ? best_runner(problem, budget, check)
                          : make_runner(named_method(method, problem), problem);
 }
 

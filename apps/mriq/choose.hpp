@@ -11,12 +11,16 @@ namespace polytrig::apps::mriq {
 
 /// Any spelling that parse_method takes, or `best`.
 ///
-/// A name without settings gets those that `polytrig tune` kept for this GPU and size, if any.
-/// `best` is the fastest method that meets the budget on this very input. Methods that cannot hold
-/// the input step aside; the others are run against float64, from the fastest down, until one is
-/// accurate enough. Throws CheckFailed if none is.
+/// Launch settings that a name leaves open come from `polytrig tune`, as tuned_launch.hpp says.
+/// `best` is the fastest method that meets the budget on every voxel of this very input. Methods
+/// that cannot hold the input step aside; the others go before the judge of judge.hpp, from the
+/// fastest down, until one is accurate enough. Throws CheckFailed if none is.
 std::unique_ptr<Runner> choose_runner(std::string_view method, const Problem& problem,
                                       const Budget& budget = {});
+
+/// With Check::full, `best` goes by float64 on every voxel, and never by a sample or a bound.
+std::unique_ptr<Runner> choose_runner(std::string_view method, const Problem& problem,
+                                      const Budget& budget, Check check);
 
 /// What choose_runner compiles for any spelling but `best`.
 Method named_method(std::string_view text, const Problem& problem);

@@ -11,6 +11,31 @@
 
 namespace polytrig::apps::mriq {
 
+void set_array(Input& input, std::size_t array, std::vector<double> values) {
+  std::vector<float>& floats = input.*kInputArrays[array].values;
+  floats.assign(values.begin(), values.end());
+  input.unrounded[array] =
+      std::ranges::equal(floats, values) ? std::vector<double>{} : std::move(values);
+}
+
+std::vector<double> as_given(const Input& input, std::size_t array) {
+  const std::vector<float>& floats = input.*kInputArrays[array].values;
+  const std::vector<double>& unrounded = input.unrounded[array];
+  std::vector<double> values(floats.begin(), floats.end());
+  for (std::size_t i = 0; i < std::min(values.size(), unrounded.size()); ++i) {
+    if (static_cast<float>(unrounded[i]) == floats[i]) values[i] = unrounded[i];
+  }
+  return values;
+}
+
+bool is_rounded(const Input& input) {
+  for (std::size_t array = 0; array < kInputArrays.size(); ++array) {
+    if (input.unrounded[array].empty()) continue;
+    if (!std::ranges::equal(input.*kInputArrays[array].values, as_given(input, array))) return true;
+  }
+  return false;
+}
+
 void check_counts(long long samples, long long voxels) {
   const auto check = [](const char* what, long long count, long long limit) {
     if (count < 0) throw InputError(fmt::format("the number of {} is negative: {}", what, count));
@@ -46,7 +71,7 @@ void validate(const Input& input) {
   // Half the range leaves room for an approximate cosine that exceeds 1.
   if (total_weight > std::numeric_limits<float>::max() / 2) {
     throw InputError(fmt::format(
-        "the weights phiR^2 + phiI^2 add up to {:.3g}, so Q would overflow a float", total_weight));
+        "the weights |phi|^2 add up to {:.3g}, so Q would overflow a float", total_weight));
   }
 }
 
@@ -60,12 +85,15 @@ void keep_first_samples(Input& input, long long count) {
 
 Input with_voxels(const Input& input, const std::vector<int>& voxels) {
   Input part;
-  for (const auto& [name, member, per_voxel] : kInputArrays) {
-    if (per_voxel) {
-      for (const int voxel : voxels) (part.*member).push_back((input.*member)[voxel]);
-    } else {
-      part.*member = input.*member;
+  for (std::size_t array = 0; array < kInputArrays.size(); ++array) {
+    std::vector<double> values = as_given(input, array);
+    if (kInputArrays[array].per_voxel) {
+      std::vector<double> kept;
+      kept.reserve(voxels.size());
+      for (const int voxel : voxels) kept.push_back(values[voxel]);
+      values = std::move(kept);
     }
+    set_array(part, array, std::move(values));
   }
   return part;
 }
@@ -80,7 +108,7 @@ Extent extent_of(const Input& input) {
   }
 
   // The samples lie within a box and within a ball, and each of them bounds a voxel's phases.
-  Extent extent{input.samples(), input.voxels(), 0, std::sqrt(largest_square)};
+  Extent extent{input.samples(), input.voxels(), 0, std::sqrt(largest_square), is_rounded(input)};
   for (int v = 0; v < input.voxels(); ++v) {
     const double x = std::abs(input.x[v]);
     const double y = std::abs(input.y[v]);
@@ -97,6 +125,13 @@ std::string input_hash(const Input& input) {
   parts.reserve(kInputArrays.size());
   for (const InputArray& array : kInputArrays)
     parts.push_back(kernels::bytes_of(input.*array.values));
+  std::array<std::vector<double>, kInputArrays.size()> given;
+  if (is_rounded(input)) {
+    for (std::size_t array = 0; array < given.size(); ++array) {
+      given[array] = as_given(input, array);
+      parts.push_back(kernels::bytes_of(given[array]));
+    }
+  }
   return kernels::content_hash(parts);
 }
 

@@ -15,6 +15,10 @@ constexpr long long kMaxVoxels = 1LL << 27;
 struct Input {
   std::vector<float> kx, ky, kz, phi_re, phi_im;
   std::vector<float> x, y, z;
+  /// For each of kInputArrays: its values before they were rounded to the floats above, if that
+  /// changed any. Read them through as_given().
+  std::array<std::vector<double>, 8> unrounded{};
+  std::vector<std::string> ignored_arrays{};  ///< Those of its file that MRI-Q has no use for.
 
   [[nodiscard]] int samples() const { return static_cast<int>(kx.size()); }
   [[nodiscard]] int voxels() const { return static_cast<int>(x.size()); }
@@ -44,8 +48,23 @@ struct ComplexArray {
   bool operator==(const ComplexArray&) const = default;
 };
 
+template <class To, class From>
+ComplexArray<To> converted(const ComplexArray<From>& array) {
+  return {{array.re.begin(), array.re.end()}, {array.im.begin(), array.im.end()}};
+}
+
 /// Q, for each voxel.
 using Output = ComplexArray<float>;
+
+/// Sets kInputArrays[array], and keeps what a float loses of it.
+void set_array(Input& input, std::size_t array, std::vector<double> values);
+
+/// kInputArrays[array] as the user gave it. Every error is measured against these values. A float
+/// that was changed after set_array() stands for itself.
+std::vector<double> as_given(const Input& input, std::size_t array);
+
+/// Whether the floats differ from what was given.
+bool is_rounded(const Input& input);
 
 /// Throws InputError unless both counts are at least 1 and within the limits.
 void check_counts(long long samples, long long voxels);
@@ -66,6 +85,7 @@ struct Extent {
   int voxels = 0;
   double phase_turns = 0;  ///< No pair's phase, nor any part of its sum, is larger.
   double largest_k = 0;
+  bool is_rounded = false;
 };
 
 Extent extent_of(const Input& input);

@@ -32,6 +32,7 @@ constexpr const char* kCpuHeader = R"(#include "apps/mriq/skeletons/functions.cu
 {}namespace polytrig::apps::mriq {{
 using Function = {};
 using Phase = {};
+constexpr bool kReadsDoubles = {};
 }}
 )";
 
@@ -40,7 +41,7 @@ std::string include_skeleton(std::string_view name) {
 }
 
 /// Wraps a path's code in the worker that suits its kind and its phases.
-PathCode worker_code(const Role& role, PathCode code) {
+PathCode worker_code(const Role& role, bool reads_doubles, PathCode code) {
   const auto wrap = [&](const char* skeleton, const char* opening, const char* closing) {
     code.definitions += include_skeleton(skeleton);
     code.type = opening + code.type + closing;
@@ -51,6 +52,8 @@ PathCode worker_code(const Role& role, PathCode code) {
     wrap("half_worker", "HalfWorker<", product);
   } else if (role.uses_tensor_cores()) {
     wrap("tensor_worker", "TensorWorker<", product);
+  } else if (reads_doubles && role.phases == Phases::f64) {
+    wrap("double_worker", "DoubleWorker<", ">");
   } else {
     wrap("scalar_worker", "ScalarWorker<",
          role.phases == Phases::f64 ? ", DoublePhases>" : ", FloatPhases>");
@@ -66,7 +69,8 @@ std::string team_header(const Method& method) {
   std::vector<std::string> roles;
   for (std::size_t i = 0; i < method.roles.size(); ++i) {
     const Role& role = method.roles[i];
-    const PathCode worker = worker_code(role, role_code(method, role, fmt::format("path{}", i)));
+    const PathCode worker =
+        worker_code(role, method.reads_doubles, role_code(method, role, fmt::format("path{}", i)));
     const double part = share_left > *role.share ? *role.share / share_left : 1;
     share_left -= *role.share;
     definitions += worker.definitions;
@@ -83,9 +87,9 @@ kernels::Source kernel_source(const Method& method, kernels::Device device) {
   files.insert(kernels::embedded_files().begin(), kernels::embedded_files().end());
   if (device == kernels::Device::cpu) {
     const PathCode code = role_code(method, method.roles[0]);
-    files["generated/function.hpp"] =
-        fmt::format(kCpuHeader, code.definitions, code.type,
-                    method.roles[0].phases == Phases::f64 ? "double" : "float");
+    files["generated/function.hpp"] = fmt::format(
+        kCpuHeader, code.definitions, code.type,
+        method.roles[0].phases == Phases::f64 ? "double" : "float", method.reads_doubles);
     kernels::Source source = kernels::make_source("apps/mriq/skeletons/cpu_kernel.cpp", files);
     // These make g++ interleave the sine's chain of FMAs with the cosine's. Clang does so anyway.
     if (kernels::host_compiler_version().find("clang") == std::string::npos) {

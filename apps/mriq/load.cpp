@@ -1,6 +1,7 @@
 #include "apps/mriq/load.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <fstream>
 
@@ -76,6 +77,12 @@ Input load_input(const std::string& name, const std::filesystem::path& folder) {
   return holds_arrays(path) ? read_arrays(path, input_from_arrays) : read_parboil_input(path);
 }
 
+std::optional<std::string> ignored_arrays_note(const Input& input) {
+  if (input.ignored_arrays.empty()) return std::nullopt;
+  return fmt::format("these arrays are ignored, as MRI-Q's sum has no place for them: '{}'",
+                     fmt::join(input.ignored_arrays, "', '"));
+}
+
 void save_input(const std::filesystem::path& path, const Input& input) {
   if (extension_of(path) == ".npy") refuse_single_array(path);
   if (extension_of(path) == ".npz") return kernels::write_file(path, input_npz(input));
@@ -89,10 +96,19 @@ void save_output(const std::filesystem::path& path, const Output& output) {
 }
 
 Output load_output(const std::filesystem::path& path) {
+  return converted<float>(load_unrounded_output(path));
+}
+
+ComplexArray<double> load_unrounded_output(const std::filesystem::path& path) {
   if (begins_with(path, numpy::kNpyMagic)) {
-    return output_from_arrays({{"Q", [&] { return numpy::read_npy(path); }}});
+    return unrounded_output_from_arrays({{"Q", [&] { return numpy::read_npy(path); }}});
   }
-  return holds_arrays(path) ? read_arrays(path, output_from_arrays) : read_parboil_output(path);
+  return holds_arrays(path) ? read_arrays(path, unrounded_output_from_arrays)
+                            : converted<double>(read_parboil_output(path));
+}
+
+bool saving_rounds(const std::filesystem::path& path, const Input& input) {
+  return extension_of(path) != ".npz" && is_rounded(input);
 }
 
 }  // namespace polytrig::apps::mriq

@@ -1,5 +1,7 @@
 #include "apps/mriq/measure.hpp"
 
+#include <algorithm>
+
 #include "apps/mriq/choose.hpp"
 #include "kernels/support/text.hpp"
 
@@ -10,7 +12,7 @@ Measurements measure(const Problem& problem, const MeasureRequest& request) {
   std::vector<std::unique_ptr<Runner>> runners(count);
   std::vector<kernels::Contender> contenders;
   for (std::size_t i = 0; i < count; ++i) {
-    runners[i] = choose_runner(request.methods[i], problem, request.budget);
+    runners[i] = choose_runner(request.methods[i], problem, request.budget, request.check);
     contenders.push_back(runners[i]->contender());
   }
 
@@ -20,7 +22,7 @@ Measurements measure(const Problem& problem, const MeasureRequest& request) {
   const auto energies =
       has_meter ? kernels::measure_energy(contenders, *request.energy) : std::nullopt;
 
-  Measurements result;
+  Measurements result{.budget = request.budget};
   std::optional<Reference> reference = request.reference;
   for (std::size_t i = 0; i < count; ++i) {
     Measurement measured{.requested = kernels::lower_case(kernels::trim(request.methods[i])),
@@ -30,13 +32,25 @@ Measurements measure(const Problem& problem, const MeasureRequest& request) {
     if (!reference && request.check != Check::none) {
       reference = make_reference(problem, request.check, measured.output);
     }
-    if (reference) measured.quality = assess(measured.output, *reference);
+    if (reference) {
+      measured.quality = assess(measured.output, *reference);
+      measured.meets_budget = request.budget.allows(*measured.quality) ||
+                              (measured.requested == "best" && !request.reference);
+    }
     if (energies) measured.energy = (*energies)[i];
     result.methods.push_back(std::move(measured));
   }
   if (reference) {
     result.check = reference->check();
     result.checked_voxels = static_cast<int>(reference->q.re.size());
+  }
+  const auto misses = [](const Measurement& measured) {
+    return measured.meets_budget == false && !measured.method.reads_doubles;
+  };
+  if (problem.extent().is_rounded && reference && std::ranges::any_of(result.methods, misses)) {
+    // A stored reference may be of anything, so it cannot tell what rounding costs.
+    if (request.reference) reference = sampled_reference(problem, result.methods[0].output);
+    result.rounding_note = blame_rounding(problem, *reference, request.budget);
   }
   return result;
 }

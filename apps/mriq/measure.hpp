@@ -12,7 +12,7 @@ namespace polytrig::apps::mriq {
 
 struct MeasureRequest {
   std::vector<std::string> methods;  ///< As choose_runner takes them.
-  Budget budget;                     ///< For `best`.
+  Budget budget;                     ///< For `best`, and for each verdict.
   Check check = Check::full;
   std::optional<Reference> reference;  ///< In place of float64.
   std::optional<kernels::EnergyPlan> energy;
@@ -25,12 +25,16 @@ struct Measurement {
   kernels::Summary kernel_ms;
   std::optional<Quality> quality;
   std::optional<kernels::EnergyUse> energy;
+  /// Goes by the quality. For `best` against float64 it is known of every voxel.
+  std::optional<bool> meets_budget{};
 };
 
 struct Measurements {
   std::vector<Measurement> methods;
   Check check = Check::none;  ///< A sample that would hold every voxel counts as full.
   int checked_voxels = 0;
+  Budget budget{};
+  std::optional<std::string> rounding_note{};  ///< From blame_rounding, if a method misses.
 };
 
 /// Every method is checked against the input and compiled before any is timed.

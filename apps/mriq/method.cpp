@@ -127,8 +127,19 @@ std::string method_name(const Method& method) {
   return fmt::format("{}", fmt::join(words, "+"));
 }
 
-std::string to_string(const Method& method) {
+std::string arithmetic_name(const Method& method) {
   std::string text = method_name(method);
+  for (std::size_t i = 1; i < kReductions.size(); ++i) {
+    if (method.reduction == kReductions[i]) text += ",reduction=" + kReductionNames[i];
+  }
+  if (method.rounding != kernels::Rounding::rn) {
+    text += ",rounding=" + kRoundingNames[static_cast<int>(method.rounding)];
+  }
+  return text;
+}
+
+std::string to_string(const Method& method) {
+  std::string text = arithmetic_name(method);
   const auto add_list = [&](const char* key, auto field, auto spell) {
     std::vector<std::string> words;
     for (const Role& role : method.roles) {
@@ -141,12 +152,6 @@ std::string to_string(const Method& method) {
     if (value) text += fmt::format(",{}={}", key, *value);
   };
 
-  for (std::size_t i = 1; i < kReductions.size(); ++i) {
-    if (method.reduction == kReductions[i]) text += ",reduction=" + kReductionNames[i];
-  }
-  if (method.rounding != kernels::Rounding::rn) {
-    text += ",rounding=" + kRoundingNames[static_cast<int>(method.rounding)];
-  }
   add_list("phases", &Role::phases, [](Phases p) { return kPhasesNames[static_cast<int>(p)]; });
   if (method.roles.size() > 1) {
     add_list("shares", &Role::share, [](double share) { return fmt::format("{:.6g}", share); });

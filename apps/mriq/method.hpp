@@ -44,6 +44,8 @@ struct Method {
   std::optional<int> unroll;
   std::optional<int> chunk;                   ///< The most samples in shared memory at once.
   std::vector<std::string> compiler_options;  ///< For NVRTC. No part of the spelling.
+  /// Its f64 phases come from an input's own doubles. complete() sets this; it has no spelling.
+  bool reads_doubles = false;
 };
 
 constexpr int kMaxRoles = 4;
@@ -60,6 +62,9 @@ bool is_modelled(const Method& method);
 
 /// The paths alone, such as "mix:7".
 std::string method_name(const Method& method);
+
+/// The name with the reduction and the rounding, which tuning never changes.
+std::string arithmetic_name(const Method& method);
 
 /// The name and every setting that is set. parse_method reads it back.
 std::string to_string(const Method& method);

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
+#include <numbers>
+
 #include "kernels/function/number_type.hpp"
 #include "kernels/function/sincos_turns.hpp"
 #include "kernels/sfu/unit.hpp"
@@ -25,11 +28,44 @@ int degree_of(const PathRequest& request, int lowest, int highest, int step) {
                                highest, request.parameter));
 }
 
+constexpr double kHalfRounding = 0x1p-11;
+
+/// A bound for a minimax sine of this odd degree within `radians`, and for its cosine.
+double polynomial_error(int degree, double radians, double rounding) {
+  // It beats the Chebyshev series, whose term n is 2 J_n(radians) <= 2 (radians / 2)^n / n!.
+  double cut_off = 0;
+  for (int n = degree + 2; n < degree + 20; n += 2) {
+    cut_off += 2 * std::pow(radians / 2, n) / std::tgamma(n + 1);
+  }
+  // In Horner's rule the term of power p, about radians^p / p!, meets p + 2 roundings.
+  return cut_off + rounding * (radians * std::sinh(radians) + 2 * std::cosh(radians));
+}
+
 PathCode polynomial_code(const PathRequest& request) {
   const int degree = degree_of(request, 1, 21, 2);
-  return {
+  const int parts = request.reduction == kernels::Period::quarter ? 4
+                    : request.reduction == kernels::Period::half  ? 2
+                                                                  : 1;
+  PathCode code{
       kernels::sincos_turns_source(request.identifier, degree, request.reduction, request.rounding),
       fmt::format("InTurns<{}>", request.identifier), 6.5 + degree};
+  const double rounding = (request.rounding == kernels::Rounding::rn ? 1 : 2) * kFloatRounding;
+  code.max_error = polynomial_error(degree, std::numbers::pi / parts, rounding);
+  return code;
+}
+
+/// A function of the math library is within 2 ULP.
+PathCode library_code(const char* type, double issue_clocks, int unit_roundings) {
+  return {.type = type,
+          .issue_clocks = issue_clocks,
+          .max_error = 4 * kFloatRounding,
+          .unit_roundings = unit_roundings};
+}
+
+/// CUDA's guide gives 2^-21.19 within half a turn. The instruction takes turns, so the phase is
+/// scaled twice, the second time toward zero.
+PathCode sfu_code(const PathRequest& /*request*/) {
+  return {.type = "Sfu", .issue_clocks = 7, .max_error = 5e-7, .unit_roundings = 5};
 }
 
 std::string half_horner(const char* function, int degree, remez::Basis basis) {
@@ -48,11 +84,15 @@ std::string half_horner(const char* function, int degree, remez::Basis basis) {
 
 PathCode half_polynomial_code(const PathRequest& request) {
   const int degree = degree_of(request, 1, 9, 2);
-  return {
+  PathCode code{
       "#include \"apps/mriq/skeletons/half_polynomial.cuh\"\n",
       fmt::format("HalfPolynomial<{}, {}>", half_horner("sin(2*pi*x)", degree, remez::Basis::odd),
                   half_horner("cos(2*pi*x)", degree + 1, remez::Basis::even)),
       6.0 + 0.75 * degree};
+  // The weight is complex, so it mixes the two errors. It and the phase are rounded to halves too.
+  code.max_error = std::numbers::sqrt2 * polynomial_error(degree, std::numbers::pi, kHalfRounding) +
+                   3 * kHalfRounding;
+  return code;
 }
 
 /// A Segment of skeletons/circle.cuh.
@@ -90,6 +130,10 @@ PathCode table_code(const PathRequest& request) {
   const TableLayout layout = degree == 1 ? TableLayout{1, 1024, 128} : TableLayout{2, 256, 256};
   PathCode code = circle_code("table.cuh", "Table", request.identifier, layout);
   code.issue_clocks = 8.0 + degree;
+  // What a line leaves of cos r, or a parabola of sin r, and the roundings of entry and rest.
+  const double rest = std::numbers::pi / layout.segments;
+  code.max_error = (degree == 1 ? rest * rest / 4 : rest * rest * rest / 8) + 10 * kFloatRounding;
+  code.unit_roundings = 3;
   return code;
 }
 
@@ -99,6 +143,12 @@ PathCode half_table_code(const PathRequest& request) {
       degree == 0 ? TableLayout{0, 2048, 64, 6} : TableLayout{1, 256, 256, 8};
   PathCode code = circle_code("half_table.cuh", "HalfTable", request.identifier, layout);
   code.issue_clocks = 3.85 + degree;
+  // The entry and the weight are halves. The fixed-point phase is a sum of twelve products, each
+  // cut off to half a unit or better, and is cut off again as a whole.
+  constexpr double kLostUnits = 8;
+  const double rest = std::numbers::pi / layout.segments;
+  code.max_error = (degree == 0 ? rest : rest * rest / 4) + 1.8 * kHalfRounding +
+                   kLostUnits * 2 * rest / (1 << layout.place_bits);
   // What kTurnGrid in half_table.cuh allows, however the phase divides among the axes.
   code.max_phase_turns = degree == 0 ? 100 : 400;
   return code;
@@ -114,28 +164,13 @@ PathCode unit_code(const PathRequest& request) {
 
 const std::vector<Path>& all_paths() {
   static const std::vector<Path> paths = {
-      {.name = "sinf",
-       .code =
-           [](const PathRequest&) {
-             return PathCode{"", "Sinf", 55};
-           }},
+      {.name = "sinf", .code = [](const PathRequest&) { return library_code("Sinf", 55, 2); }},
       {.name = "sincosf",
-       .code =
-           [](const PathRequest&) {
-             return PathCode{"", "Sincosf", 38};
-           }},
+       .code = [](const PathRequest&) { return library_code("Sincosf", 38, 2); }},
       {.name = "sincospif",
-       .code =
-           [](const PathRequest&) {
-             return PathCode{"", "Sincospif", 36};
-           },
+       .code = [](const PathRequest&) { return library_code("Sincospif", 36, 0); },
        .gpu_part = "CUDA's math library"},
-      {.name = "__sinf",
-       .code =
-           [](const PathRequest&) {
-             return PathCode{"", "Sfu", 7};
-           },
-       .gpu_part = "the special-function unit"},
+      {.name = "__sinf", .code = sfu_code, .gpu_part = "the special-function unit"},
       {.name = "poly", .code = polynomial_code, .parameter = "DEGREE"},
       {.name = "poly16",
        .code = half_polynomial_code,

@@ -25,7 +25,14 @@ struct PathCode {
   double issue_clocks = 0;
   int table_bytes = 0;
   double max_phase_turns = std::numeric_limits<double>::infinity();
+  /// The most that a sine or cosine is off, given an exact phase. Infinite if that is not known.
+  double max_error = std::numeric_limits<double>::infinity();
+  /// How much the path's unit of angle adds to a float phase's error, in roundings of the phase.
+  int unit_roundings = 0;
 };
+
+/// The most that rounding to a float changes a number, as a part of it.
+constexpr double kFloatRounding = 0x1p-24;
 
 enum class PathKind {
   function,    ///< Its type is a struct as in skeletons/functions.cuh.

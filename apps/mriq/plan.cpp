@@ -223,6 +223,10 @@ Method complete(Method method, const Extent& extent, const Target& target) {
   if (target.device == kernels::Device::cpu) check_cpu(method);
   choose_phases(method, extent, target);
   check_phase_range(method, extent);
+  method.reads_doubles =
+      extent.is_rounded && std::ranges::any_of(method.roles, [](const Role& role) {
+        return role.phases == Phases::f64;
+      });
   if (target.device == kernels::Device::cpu) return method;
 
   choose_shares(method);

@@ -23,9 +23,11 @@ class Problem {
   [[nodiscard]] const InputArrays& arrays() const { return arrays_; }
 
  private:
-  const float* place(const std::vector<float>& values);
+  template <class Real>
+  const Real* place(const std::vector<Real>& values);
 
   Input input_;
+  std::array<std::vector<double>, kInputArrays.size()> given_;  ///< Empty unless it is rounded.
   Extent extent_;
   Target target_;
   std::vector<kernels::DeviceBuffer> buffers_;

@@ -3,15 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
-#include <set>
 
 #include "apps/embedded.hpp"
+#include "apps/mriq/strata.hpp"
+#include "kernels/runtime/host_compiler.hpp"
 #include "kernels/runtime/module.hpp"
 #include "kernels/runtime/nvrtc.hpp"
 #include "kernels/support/parallel.hpp"
-#include "kernels/support/random.hpp"
 #include "kernels/support/text.hpp"
 #include "remez/error.hpp"
 
@@ -21,30 +19,22 @@ namespace {
 constexpr int kMaxSampledVoxels = 4096;
 constexpr int kMinSampledVoxels = 16;
 
-/// What two cores, or a GPU with few double-precision units, sum in about a second.
+/// What two cores, or a GPU with few double-precision units, sum in a second or less.
 double affordable_pairs(const Problem& problem) {
   return problem.device() == kernels::Device::cpu ? 0x1p27 : 0x1p33;
 }
 
-ComplexArray<double> sum_on_cpu(const Input& input) {
-  ComplexArray<double> q{std::vector<double>(input.voxels()), std::vector<double>(input.voxels())};
-  kernels::parallel_for(input.voxels(), [&](std::size_t v) {
-    const double x = input.x[v];
-    const double y = input.y[v];
-    const double z = input.z[v];
-    double re = 0;
-    double im = 0;
-    for (int i = 0; i < input.samples(); ++i) {
-      const double phi_re = input.phi_re[i];
-      const double phi_im = input.phi_im[i];
-      const double weight = phi_re * phi_re + phi_im * phi_im;
-      const double turns = input.kx[i] * x + input.ky[i] * y + input.kz[i] * z;
-      const double angle = 2 * std::numbers::pi * (turns - std::rint(turns));
-      re += weight * std::cos(angle);
-      im += weight * std::sin(angle);
-    }
-    q.re[v] = re;
-    q.im[v] = im;
+ComplexArray<double> sum_on_cpu(const Problem& problem) {
+  constexpr int kTaskVoxels = 32;
+  const int voxels = problem.extent().voxels;
+  const kernels::SharedLibrary library(kernels::compile_host(
+      kernels::make_source("apps/mriq/skeletons/cpu_reference.cpp", embedded_files())));
+  auto* sum =
+      library.function<void(const InputArrays&, int, int, double*, double*)>("mriq_reference");
+  ComplexArray<double> q{std::vector<double>(voxels), std::vector<double>(voxels)};
+  kernels::parallel_for((voxels + kTaskVoxels - 1) / kTaskVoxels, [&](std::size_t task) {
+    const int begin = static_cast<int>(task) * kTaskVoxels;
+    sum(problem.arrays(), begin, std::min(begin + kTaskVoxels, voxels), q.re.data(), q.im.data());
   });
   return q;
 }
@@ -61,15 +51,6 @@ ComplexArray<double> sum_on_gpu(const Problem& problem) {
               problem.arrays(), q.address());
   const std::vector<double> values = q.download<double>();
   return {{values.begin(), values.begin() + voxels}, {values.begin() + voxels, values.end()}};
-}
-
-int peak_voxel(const Output& q) {
-  const auto size = [&](std::size_t v) { return std::max(std::abs(q.re[v]), std::abs(q.im[v])); };
-  std::size_t peak = 0;
-  for (std::size_t v = 1; v < q.re.size(); ++v) {
-    if (size(v) > size(peak)) peak = v;
-  }
-  return static_cast<int>(peak);
 }
 
 }  // namespace
@@ -91,7 +72,7 @@ std::string_view to_string(Check check) {
 
 Reference full_reference(const Problem& problem) {
   const bool on_cpu = problem.device() == kernels::Device::cpu;
-  return {.q = on_cpu ? sum_on_cpu(problem.input()) : sum_on_gpu(problem)};
+  return {.q = on_cpu ? sum_on_cpu(problem) : sum_on_gpu(problem)};
 }
 
 Reference sampled_reference(const Problem& problem, const Output& estimate) {
@@ -100,16 +81,13 @@ Reference sampled_reference(const Problem& problem, const Output& estimate) {
                                                         kMinSampledVoxels, kMaxSampledVoxels));
   if (extent.voxels <= count) return full_reference(problem);
 
-  // One voxel from each of equal stretches: an even stride could fall in step with a grid.
-  std::set<int> chosen = {peak_voxel(estimate)};
-  kernels::Random random(0);
-  const double stretch = static_cast<double>(extent.voxels) / (count - 1);
-  for (int i = 0; i < count - 1; ++i) {
-    chosen.insert(
-        std::min(static_cast<int>(stretch * random.uniform(i, i + 1)), extent.voxels - 1));
+  Reference sample;
+  for (const Draw& draw : draw_voxels(estimate, count)) {
+    sample.voxels.push_back(draw.voxel);
+    sample.stratum_voxels.push_back(draw.stratum_voxels);
   }
-  const std::vector<int> voxels(chosen.begin(), chosen.end());
-  return {voxels, full_reference({with_voxels(problem.input(), voxels), problem.device()}).q};
+  sample.q = full_reference({with_voxels(problem.input(), sample.voxels), problem.device()}).q;
+  return sample;
 }
 
 Reference make_reference(const Problem& problem, Check check, const Output& estimate) {
@@ -117,11 +95,15 @@ Reference make_reference(const Problem& problem, Check check, const Output& esti
 }
 
 Reference stored_reference(const Output& stored, int voxels) {
+  return unrounded_reference(converted<double>(stored), voxels);
+}
+
+Reference unrounded_reference(ComplexArray<double> stored, int voxels) {
   if (std::ssize(stored.re) != voxels) {
     throw InputError(
         fmt::format("the reference has {} voxels, but the input has {}", stored.re.size(), voxels));
   }
-  return {.q = {{stored.re.begin(), stored.re.end()}, {stored.im.begin(), stored.im.end()}}};
+  return {.q = std::move(stored)};
 }
 
 }  // namespace polytrig::apps::mriq

@@ -1,4 +1,4 @@
-// Q in float64, for all voxels or a sample of them.
+// Q in float64 from the input as given, for all voxels or a sample of them.
 #pragma once
 
 #include <string_view>
@@ -18,6 +18,7 @@ std::string_view to_string(Check check);
 struct Reference {
   std::vector<int> voxels;  ///< Those that `q` has, ascending; empty if it has all.
   ComplexArray<double> q;
+  std::vector<int> stratum_voxels{};  ///< How many each of `voxels` stands for; 1 if empty.
 
   [[nodiscard]] Check check() const { return voxels.empty() ? Check::full : Check::sample; }
 };
@@ -25,8 +26,7 @@ struct Reference {
 /// Every voxel, on the problem's device.
 Reference full_reference(const Problem& problem);
 
-/// Up to 4,096 voxels, the same on every run. Parboil's tolerance follows the largest |Q|, so the
-/// sample includes the voxel at which `estimate` peaks.
+/// Up to 4,096 voxels, drawn as strata.hpp says. The peak of `estimate` is among them.
 Reference sampled_reference(const Problem& problem, const Output& estimate);
 
 /// One of the two above. `check` must not be none.
@@ -34,5 +34,6 @@ Reference make_reference(const Problem& problem, Check check, const Output& esti
 
 /// A stored output, such as Parboil's own, as the reference for `voxels` voxels.
 Reference stored_reference(const Output& stored, int voxels);
+Reference unrounded_reference(ComplexArray<double> stored, int voxels);
 
 }  // namespace polytrig::apps::mriq

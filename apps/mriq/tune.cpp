@@ -6,8 +6,10 @@
 #include <set>
 
 #include "apps/mriq/candidates.hpp"
+#include "apps/mriq/judge.hpp"
 #include "apps/mriq/neighbours.hpp"
 #include "apps/mriq/runner.hpp"
+#include "apps/mriq/tuned_launch.hpp"
 #include "kernels/support/parallel.hpp"
 #include "remez/error.hpp"
 
@@ -51,7 +53,9 @@ class Tuner {
     for (const Trial& leader : leaders) methods.push_back(leader.method);
     std::vector<Trial> winners = measure(methods, {}, false);
     std::stable_sort(winners.begin(), winners.end(), is_faster);
-    return {winners, static_cast<int>(tried_.size()), out_of_time};
+    const bool is_met = std::ranges::any_of(winners, &Trial::meets_budget);
+    return {winners, static_cast<int>(tried_.size()), out_of_time,
+            is_met ? "" : judge_.shortfall()};
   }
 
  private:
@@ -64,7 +68,7 @@ class Tuner {
     return elapsed.count() / request_.seconds;
   }
 
-  /// One for each name: a name's variants are its neighbours.
+  /// One for each arithmetic: its launch settings are its neighbours.
   [[nodiscard]] std::vector<Method> starting_points() const {
     std::vector<Method> methods = request_.methods;
     if (methods.empty()) {
@@ -72,9 +76,18 @@ class Tuner {
       methods.insert(methods.end(), {parse_method("__sinf"), parse_method("sinf")});
     }
     std::set<std::string> names;
-    std::erase_if(methods,
-                  [&](const Method& method) { return !names.insert(method_name(method)).second; });
+    std::erase_if(methods, [&](const Method& method) {
+      return !names.insert(arithmetic_name(method)).second;
+    });
     return methods;
+  }
+
+  /// A method that the user named keeps phases that `mriq` would run under that name.
+  [[nodiscard]] bool is_as_asked(const Method& method) const {
+    const auto asked =
+        std::ranges::find(request_.methods, arithmetic_name(method), arithmetic_name);
+    return asked == request_.methods.end() ||
+           may_stand_for(method, *asked, problem_.extent(), problem_.target());
   }
 
   /// Times the leader beside its untried neighbours, and moves it to the best.
@@ -82,7 +95,7 @@ class Tuner {
     std::vector<Method> methods = {leader.method};
     for (const Method& method : neighbours(leader.method, problem_.extent(), problem_.target())) {
       const Method decided = complete(method, problem_.extent(), problem_.target());
-      if (!tried_.contains(to_string(decided))) methods.push_back(method);
+      if (is_as_asked(method) && !tried_.contains(to_string(decided))) methods.push_back(method);
     }
     const std::vector<Trial> trials = measure(methods, kSearchTiming, true);
     const auto best = std::min_element(trials.begin(), trials.end(), is_better);
@@ -102,9 +115,9 @@ class Tuner {
     std::vector<kernels::Contender> contenders;
     for (std::size_t i = 0; i < methods.size(); ++i) {
       if (!runners[i]) continue;
-      const Quality quality = judge_.quality_of(runners[i]->compute());
+      const Verdict verdict = judge_.judge(runners[i]->method(), runners[i]->compute());
       trials.push_back(
-          {.method = methods[i], .quality = quality, .meets_budget = judge_.accepts(quality)});
+          {.method = methods[i], .quality = verdict.quality, .meets_budget = verdict.meets_budget});
       contenders.push_back(runners[i]->contender());
       tried_.insert(to_string(runners[i]->method()));
     }

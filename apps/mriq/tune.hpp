@@ -20,7 +20,7 @@ struct Trial {
   Method method;
   kernels::Summary kernel_ms;
   Quality quality;
-  bool meets_budget = false;
+  bool meets_budget = false;  ///< On every voxel, even if the quality is a sample's.
 };
 
 struct TuneResult {
@@ -28,6 +28,7 @@ struct TuneResult {
   std::vector<Trial> winners;
   int trials = 0;
   bool out_of_time = false;
+  std::string shortfall{};  ///< What to tell the user if no winner meets the budget.
 };
 
 /// Climbs from each method to its best neighbour until none is better. Meeting the budget comes

@@ -6,13 +6,10 @@
 #include <bit>
 #include <nlohmann/json.hpp>
 
-#include "apps/embedded.hpp"
 #include "kernels/runtime/cache.hpp"
 #include "kernels/runtime/nvrtc.hpp"
-#include "kernels/runtime/source.hpp"
 #include "kernels/support/files.hpp"
 #include "kernels/support/hash.hpp"
-#include "kernels/support/settings.hpp"
 #include "remez/error.hpp"
 
 namespace polytrig::apps::mriq {
@@ -21,6 +18,10 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int kTuningFormat = 1;
+
+/// Part of each file's name, so a new value orphans all the tuning that users have. Settings that
+/// are out of date can only cost speed, and `tune` replaces them.
+constexpr std::string_view kTuningGeneration = "9c9cd3df3b93fbff140e447cac1c2986";
 
 [[noreturn]] void refuse_tuning(const std::filesystem::path& file, const std::string& reason) {
   throw InputError(fmt::format("the tuning file '{}' cannot be used ({}); remove it to tune afresh",
@@ -43,16 +44,18 @@ Json load_tuning(const std::filesystem::path& file) {
 std::filesystem::path tuning_file() {
   const std::filesystem::path folder = kernels::cache_folder();
   if (folder.empty()) return {};
-  kernels::Source skeletons{.headers = embedded_files()};
-  std::erase_if(skeletons.headers,
-                [](const auto& file) { return !file.first.starts_with("apps/mriq/"); });
-  const std::string key = kernels::content_hash(
-      {kernels::gpu().name, std::to_string(kernels::gpu().multiprocessors),
-       kernels::source_hash(skeletons), std::to_string(kernels::nvrtc_version())});
-  return folder / "tuning" / fmt::format("mriq-{}.json", key);
+  const kernels::Gpu& gpu = kernels::gpu();
+  return folder / "tuning" /
+         tuning_file_name(gpu.name, gpu.multiprocessors, kernels::nvrtc_version());
 }
 
 }  // namespace
+
+std::string tuning_file_name(const std::string& gpu_name, int multiprocessors, int nvrtc_version) {
+  return fmt::format("mriq-{}.json",
+                     kernels::content_hash({gpu_name, std::to_string(multiprocessors),
+                                            kTuningGeneration, std::to_string(nvrtc_version)}));
+}
 
 std::string size_class(const Extent& extent) {
   return fmt::format("{}x{}", std::bit_ceil<unsigned>(extent.samples),
@@ -78,7 +81,8 @@ void write_tuning(const std::filesystem::path& file, const std::string& device,
   std::vector<TunedMethod> earlier = read_tuning(file, size);
   for (const TunedMethod& fresh : methods) {
     std::erase_if(earlier, [&](const TunedMethod& old) {
-      return kernels::Settings::head_of(old.method) == kernels::Settings::head_of(fresh.method);
+      return arithmetic_name(parse_method(old.method)) ==
+             arithmetic_name(parse_method(fresh.method));
     });
   }
   earlier.insert(earlier.begin(), methods.begin(), methods.end());

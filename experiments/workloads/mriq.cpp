@@ -46,6 +46,8 @@ mriq::Input load_mriq_input(const Config& config, const Json& axes) {
     return synthesize(*recipe);
   }
   mriq::Input input = mriq::load_input(locate_file(config, name));
+  if (const auto note = ignored_arrays_note(input))
+    fmt::print(stderr, "Note: {}: {}.\n", name, *note);
   if (const auto samples = field_of<long long>(axes, "samples"))
     keep_first_samples(input, *samples);
   return input;
@@ -65,7 +67,7 @@ class MriqBench : public Bench {
   }
   std::unique_ptr<Trial> trial(const Json& point) override;
 
-  Findings examine(mriq::Runner& runner) {
+  Findings examine(mriq::Runner& runner, bool is_best) {
     const mriq::Output output = runner.compute();
     if (!reference_) {
       reference_ = make_reference(problem_, choose_check(options_.check, problem_), output);
@@ -77,6 +79,14 @@ class MriqBench : public Bench {
     errors["max_abs"] = significant(quality.max_abs_error, 4);
     errors["worst_over_tolerance"] = significant(quality.worst_over_tolerance, 4);
     errors["passes_tolerance"] = quality.passes_tolerance;
+    // The choice of `best` is known to meet the budget on every voxel, whatever a sample estimates.
+    const bool meets_budget = is_best || options_.budget.allows(quality);
+    errors["meets_budget"] = meets_budget;
+    if (const auto limit = options_.budget.max_rel_l2_error) errors["max_rel_l2"] = *limit;
+    if (!meets_budget && !runner.method().reads_doubles && rounding_misses_budget()) {
+      errors["input_rounding_misses_budget"] = true;
+    }
+    errors["sampled"] = quality.is_sampled;
     errors["check"] = std::string(to_string(reference_->check()));
     errors["how"] = is_modelled(runner.method()) ? "modelled" : "measured";
 
@@ -91,15 +101,27 @@ class MriqBench : public Bench {
   }
 
  private:
+  /// Says so the first time.
+  bool rounding_misses_budget() {
+    if (!rounding_misses_budget_) {
+      const auto note = blame_rounding(problem_, reference_.value(), options_.budget);
+      if (note) fmt::print(stderr, "Note: {}.\n", *note);
+      rounding_misses_budget_ = note.has_value();
+    }
+    return *rounding_misses_budget_;
+  }
+
   MriqOptions options_;
   mriq::Problem problem_;
   std::optional<mriq::Reference> reference_;
   std::optional<mriq::Slice> slice_;
+  std::optional<bool> rounding_misses_budget_;
 };
 
 class MriqTrial : public Trial {
  public:
-  MriqTrial(MriqBench& bench, mriq::Method method) : bench_(bench), method_(std::move(method)) {}
+  MriqTrial(MriqBench& bench, mriq::Method method, bool is_best)
+      : bench_(bench), method_(std::move(method)), is_best_(is_best) {}
 
   /// Some settings shape the launch and leave the source as it is.
   [[nodiscard]] std::string source_hash() const override {
@@ -107,7 +129,7 @@ class MriqTrial : public Trial {
            to_string(method_);
   }
   void compile() override { runner_ = make_runner(method_, bench_.problem()); }
-  Findings examine() override { return bench_.examine(*runner_); }
+  Findings examine() override { return bench_.examine(*runner_, is_best_); }
   std::optional<kernels::Contender> contender() override {
     // The time of a simulation says nothing of the unit that it simulates.
     return is_modelled(method_) ? std::nullopt : std::optional(runner_->contender());
@@ -116,14 +138,16 @@ class MriqTrial : public Trial {
  private:
   MriqBench& bench_;
   mriq::Method method_;
+  bool is_best_;
   std::unique_ptr<mriq::Runner> runner_;
 };
 
 std::unique_ptr<Trial> MriqBench::trial(const Json& point) {
   const std::string spelling = mriq_spelling(point);
-  mriq::Method method = spelling == "best"
-                            ? choose_runner(spelling, problem_, options_.budget)->method()
-                            : named_method(spelling, problem_);
+  mriq::Method method = spelling == "best" ? choose_runner(spelling, problem_, options_.budget,
+                                                           choose_check(options_.check, problem_))
+                                                 ->method()
+                                           : named_method(spelling, problem_);
   method.compiler_options = compiler_options(point);
   if (problem_.device() == kernels::Device::cpu && !method.compiler_options.empty()) {
     throw Skip("CUDA's compiler flags need a GPU");
@@ -133,7 +157,7 @@ std::unique_ptr<Trial> MriqBench::trial(const Json& point) {
   } catch (const InputError& error) {
     throw Skip(error.what());
   }
-  return std::make_unique<MriqTrial>(*this, method);
+  return std::make_unique<MriqTrial>(*this, method, spelling == "best");
 }
 
 void settle_mriq(Json& point) {

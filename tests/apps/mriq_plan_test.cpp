@@ -137,6 +137,15 @@ TEST_P(MriqKernels, Compile) {
 
 INSTANTIATE_TEST_SUITE_P(ForSm, MriqKernels, ::testing::Values(75, 86, 90, 120));
 
+TEST(MriqDoubles, HaveAKernelThatCompiles) {
+  SKIP_WITHOUT_NVRTC();
+  Extent extent = with_turns(5000);
+  extent.is_rounded = true;
+  const Method method = planned("mix:7", {}, extent);
+  EXPECT_TRUE(method.reads_doubles);
+  EXPECT_THAT(compiled(method, 90).ptx, HasSubstr("ld.global.nc.f64"));
+}
+
 TEST(MriqBaselines, OnlyTheFastOneUsesTheSfu) {
   SKIP_WITHOUT_NVRTC();
   EXPECT_THAT(compiled(planned("sinf"), 90).ptx, Not(HasSubstr("sin.approx")));

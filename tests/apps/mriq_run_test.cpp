@@ -69,6 +69,15 @@ TEST_P(MriqMethods, TakeAwkwardSizes) {
 TEST_P(MriqMethods, TakeSeveralChunksAndSpans) {
   const int voxels = GetParam().device == Device::cuda ? 300'007 : 263;
   checked_output(synthesize({.samples = 4127, .voxels = voxels, .weight_decades = 12}));
+
+  // Two classes of weight, so that the roles rank them, but close enough for each to show.
+  Input input = synthesize({.samples = 4127, .voxels = voxels});
+  input.phi_im.assign(4127, 0);
+  for (int i = 0; i < 4127; ++i) input.phi_re[i] = i % 8 == 0 ? 1.5F : 1;
+  // A coarse path's own errors can add up to more than one sample, but not to a run of 32.
+  const double lost_weight = GetParam().term_error < 1e-4 ? 1 : kSampleQuantum;
+  // At the origin all terms point one way, so a lost sample is missing from the sum in full.
+  EXPECT_NEAR(checked_output(input).re[0], total_weight(input), lost_weight / 2);
 }
 
 TEST_P(MriqMethods, GiveTheSameBitsInOtherUnits) {

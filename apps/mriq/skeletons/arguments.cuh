@@ -8,6 +8,10 @@ struct InputArrays {
   const float *kx, *ky, *kz, *phi_re, *phi_im;
   const float *x, *y, *z;
   int samples, voxels;
+  /// The same arrays before they were rounded to floats. All are null if that changed nothing.
+  struct {
+    const double *kx, *ky, *kz, *x, *y, *z, *phi_re, *phi_im;
+  } unrounded{};
 };
 
 struct KernelArguments {
@@ -22,5 +26,9 @@ struct KernelArguments {
 /// Roles get their samples in runs of this many: a warp's worth, and the widest tensor product's.
 constexpr int kSampleQuantum = 32;
 constexpr int kMaxChunkSamples = 4096;
+
+/// On a CPU, float sums of this many samples go into double totals, so that error does not grow
+/// with size.
+constexpr int kCpuChunkSamples = 512;
 
 }  // namespace polytrig::apps::mriq

@@ -9,20 +9,26 @@ namespace {
 /// A tile's coordinates and sums stay in the first-level cache.
 constexpr int kTileVoxels = 128;
 
-/// Float sums of this many samples go into double totals, so that error does not grow with size.
-constexpr int kChunkSamples = 512;
-
 struct Sample {
   Phase kx, ky, kz;
   float weight;
 };
 
+/// Where k and x are read from.
+const auto& coordinates(const InputArrays& input) {
+  if constexpr (kReadsDoubles) {
+    return input.unrounded;
+  } else {
+    return input;
+  }
+}
+
 Sample load_sample(const InputArrays& input, int i) {
   constexpr Phase kUnit = sizeof(Phase) == sizeof(float) ? Function::kUnitsPerTurn : 1;
   const float re = input.phi_re[i];
   const float im = input.phi_im[i];
-  return {input.kx[i] * kUnit, input.ky[i] * kUnit, input.kz[i] * kUnit,
-          __builtin_fmaf(re, re, im * im)};
+  const auto& k = coordinates(input);
+  return {k.kx[i] * kUnit, k.ky[i] * kUnit, k.kz[i] * kUnit, __builtin_fmaf(re, re, im * im)};
 }
 
 [[maybe_unused]] float phase_of(float kx, float ky, float kz, float x, float y, float z) {
@@ -30,21 +36,21 @@ Sample load_sample(const InputArrays& input, int i) {
 }
 
 /// For phases too large for a float: the whole turns are dropped while still in double.
-[[maybe_unused]] float phase_of(double kx, double ky, double kz, float x, float y, float z) {
+[[maybe_unused]] float phase_of(double kx, double ky, double kz, double x, double y, double z) {
   const double turns = kx * x + ky * y + kz * z;
   return static_cast<float>((turns - __builtin_rint(turns)) * Function::kUnitsPerTurn);
 }
 
 void sum_tile(const InputArrays& input, int first, int count, float* q_re, float* q_im) {
-  const float* x = input.x + first;
-  const float* y = input.y + first;
-  const float* z = input.z + first;
+  const auto* x = coordinates(input).x + first;
+  const auto* y = coordinates(input).y + first;
+  const auto* z = coordinates(input).z + first;
   double total_re[kTileVoxels] = {};
   double total_im[kTileVoxels] = {};
-  for (int chunk = 0; chunk < input.samples; chunk += kChunkSamples) {
+  for (int chunk = 0; chunk < input.samples; chunk += kCpuChunkSamples) {
     alignas(64) float re[kTileVoxels] = {};
     alignas(64) float im[kTileVoxels] = {};
-    for (int i = chunk; i < chunk + kChunkSamples && i < input.samples; ++i) {
+    for (int i = chunk; i < chunk + kCpuChunkSamples && i < input.samples; ++i) {
       const Sample k = load_sample(input, i);
       // Two loops, since one would be a chain too long for the processor to overlap with the next.
       alignas(64) float phases[kTileVoxels];

@@ -1,33 +1,41 @@
-// The float64 reference on a GPU. It shares no arithmetic with the methods that it judges.
-#include "apps/mriq/skeletons/arguments.cuh"
+// The float64 reference on a GPU.
+#include "apps/mriq/skeletons/reference.cuh"
+
+namespace polytrig::apps::mriq {
+
+/// This lane's part of a voxel's sum.
+template <class Arrays>
+__device__ double2 sum_lane(const Arrays& given, int samples, long long voxel) {
+  const double x = given.x[voxel];
+  const double y = given.y[voxel];
+  const double z = given.z[voxel];
+  double2 sum = {0, 0};
+  for (int i = threadIdx.x % warpSize; i < samples; i += warpSize) {
+    double sine;
+    double cosine;
+    sincospi(2 * exact_turns(given, i, x, y, z), &sine, &cosine);
+    const double weight = exact_weight(given, i);
+    sum.x += weight * cosine;
+    sum.y += weight * sine;
+  }
+  return sum;
+}
 
 /// One warp a voxel. `q` gets the real parts, then the imaginary parts.
-extern "C" __global__ void mriq_reference(const polytrig::apps::mriq::InputArrays input,
-                                          double* q) {
+extern "C" __global__ void mriq_reference(const InputArrays input, double* q) {
   const long long voxel =
       (static_cast<long long>(blockIdx.x) * blockDim.x + threadIdx.x) / warpSize;
   if (voxel >= input.voxels) return;
-  const double x = input.x[voxel];
-  const double y = input.y[voxel];
-  const double z = input.z[voxel];
-  double re = 0;
-  double im = 0;
-  for (int i = threadIdx.x % warpSize; i < input.samples; i += warpSize) {
-    const double phi_re = input.phi_re[i];
-    const double phi_im = input.phi_im[i];
-    const double weight = phi_re * phi_re + phi_im * phi_im;
-    double sine;
-    double cosine;
-    sincospi(2 * (input.kx[i] * x + input.ky[i] * y + input.kz[i] * z), &sine, &cosine);
-    re += weight * cosine;
-    im += weight * sine;
-  }
+  double2 sum = input.unrounded.kx ? sum_lane(input.unrounded, input.samples, voxel)
+                                   : sum_lane(input, input.samples, voxel);
   for (int offset = warpSize / 2; offset > 0; offset /= 2) {
-    re += __shfl_down_sync(~0U, re, offset);
-    im += __shfl_down_sync(~0U, im, offset);
+    sum.x += __shfl_down_sync(~0U, sum.x, offset);
+    sum.y += __shfl_down_sync(~0U, sum.y, offset);
   }
   if (threadIdx.x % warpSize == 0) {
-    q[voxel] = re;
-    q[input.voxels + voxel] = im;
+    q[voxel] = sum.x;
+    q[input.voxels + voxel] = sum.y;
   }
 }
+
+}  // namespace polytrig::apps::mriq

@@ -1,0 +1,66 @@
+#include "apps/mriq/bounds.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numbers>
+
+namespace polytrig::apps::mriq {
+namespace {
+
+/// Each rounding is of a number no larger than the extent's phase.
+double phase_error_turns(const Role& role, const PathCode& code, const Extent& extent) {
+  if (role.phases == Phases::f64) {
+    // Three roundings in double, and those of the half turn that is left, as a float.
+    return 3 * 0x1p-53 * extent.phase_turns + (1 + code.unit_roundings) * kFloatRounding / 2;
+  }
+  const int other_roundings = code.unit_roundings + (extent.is_rounded ? 2 : 0);
+  if (role.phases == Phases::fma)
+    return (3 + other_roundings) * kFloatRounding * extent.phase_turns;
+  // Splitting into halves loses 8 roundings' worth, and the tensor cores cut off each of twelve
+  // products and their sums. Small parts underflow, which costs the same at any phase.
+  return ((26 + other_roundings) * extent.phase_turns + 6) * kFloatRounding;
+}
+
+/// The most roundings that a term meets before its sum goes on in double.
+int sum_roundings(const Method& method, const Problem& problem) {
+  const int samples = problem.extent().samples;
+  if (problem.device() == kernels::Device::cpu) return std::min(samples, kCpuChunkSamples);
+  int most = 0;
+  for (const Role& role : method.roles) {
+    const int slices = role.warps.value() / method.groups.value();
+    const int terms = std::min(samples, method.chunk.value() / slices + kSampleQuantum);
+    // On the tensor cores a term is two products, and they and their sums are cut off.
+    most = std::max(most, role.path->kind == PathKind::half_path ? 3 * terms : terms + 2);
+  }
+  return most;
+}
+
+}  // namespace
+
+double term_error_bound(const Method& method, const Extent& extent) {
+  // Of phi, its square, the weighted term and the result.
+  constexpr int kWeightRoundings = 6;
+  double worst = 0;
+  for (const Role& role : method.roles) {
+    const PathCode code = role_code(method, role);
+    worst = std::max(worst,
+                     code.max_error + 2 * std::numbers::pi * phase_error_turns(role, code, extent));
+  }
+  return worst + kWeightRoundings * kFloatRounding;
+}
+
+double output_error_bound(const Method& method, const Problem& problem) {
+  const Input& input = problem.input();
+  double weight = 0;
+  for (int i = 0; i < input.samples(); ++i) {
+    const double re = input.phi_re[i];
+    const double im = input.phi_im[i];
+    weight += re * re + im * im;
+  }
+  const double term = term_error_bound(method, problem.extent());
+  const double sums = sum_roundings(method, problem) * kFloatRounding * (1 + term);
+  const double underflow = static_cast<double>(input.samples()) * std::numeric_limits<float>::min();
+  return (term + sums) * weight + underflow;
+}
+
+}  // namespace polytrig::apps::mriq
