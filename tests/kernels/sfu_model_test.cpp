@@ -120,6 +120,16 @@ TEST(MachineModel, CalibrationRecoversAMachineFromItsMicrobenchmarks) {
   Machine fitted = fit_machine(observations, truth.name, truth.multiprocessors);
   fitted.origin = truth.origin;
   EXPECT_EQ(machine_text(fitted), machine_text(truth));
+
+  // sm_75 does not run the matrix product.
+  std::erase_if(observations,
+                [](const Observation& seen) { return seen.work.on(Pipe::tensor) > 0; });
+  Machine turing = fit_machine(observations, truth.name, truth.multiprocessors);
+  EXPECT_EQ(turing.tensor_clock_mhz, truth.clock_mhz);
+  fitted.pipes.erase(Pipe::tensor);
+  fitted.tensor_clock_mhz = truth.clock_mhz;
+  turing.origin = truth.origin;
+  EXPECT_EQ(machine_text(turing), machine_text(fitted));
 }
 
 TEST(MachineFile, ReadsBackAndNamesFaults) {
