@@ -8,6 +8,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/table.hpp"
 #include "kernels/generate/spelling.hpp"
+#include "kernels/runtime/toolkit.hpp"
 #include "kernels/support/text.hpp"
 #include "remez/error.hpp"
 
@@ -112,6 +113,23 @@ void print_calls(const CallResults& results, const calls::Interval& range, kerne
       "\nErrors are sampled. A shape is chains x unroll x threads; + frees the registers.\n");
 }
 
+/// NVRTC may be installed without the Toolkit's headers, which functions of halves need.
+std::vector<calls::Callee> without_unbuildable_rivals(std::vector<calls::Callee> all,
+                                                      const std::vector<calls::Callee>& named) {
+  std::erase_if(all, [&](const calls::Callee& callee) {
+    const bool is_rival = std::ranges::count(named, callee.label, &calls::Callee::label) == 0;
+    try {
+      if (is_rival && callee.subject.type == kernels::Type::f16x2)
+        kernels::toolkit_include_folder();
+      return false;
+    } catch (const InputError& error) {
+      fmt::print(stderr, "Left out: {}, since {}.\n", callee.label, error.what());
+      return true;
+    }
+  });
+  return all;
+}
+
 }  // namespace
 
 int calls_command(const Arguments& arguments) {
@@ -137,7 +155,9 @@ int calls_command(const Arguments& arguments) {
     const remez::Range given = remez::parse_range(*range_text);
     range = {given.lo, given.hi};
   }
-  if (!line.has("only")) callees = calls::with_rivals(callees, range, device);
+  if (!line.has("only")) {
+    callees = without_unbuildable_rivals(calls::with_rivals(callees, range, device), callees);
+  }
   if (line.has("fast-math")) {
     for (calls::Callee& callee : callees) callee.compiler_options = {"--use_fast_math"};
   }

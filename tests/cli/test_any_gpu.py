@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from stub_gpu.fixture import SHARED_KIB
@@ -131,6 +132,15 @@ def test_condas_toolkit(polytrig, stub_gpu, install, tmp_path):
     assert "Stub sm_90" in polytrig(*request, env=env | {"CUDA_HOME": prefix}).stdout
     activated = env | {"CUDA_HOME": "", "CONDA_PREFIX": prefix}
     assert "Stub sm_90" in polytrig(*SFU, env=activated).stdout
+
+
+@pytest.mark.skipif(Path("/usr/include/cuda_fp16.h").exists(), reason="the system has the headers")
+def test_calls_does_without_the_toolkits_headers(polytrig, stub_gpu):
+    shape = ("--chains", 1, "--unroll", 1, "--threads", 128)
+    done = polytrig("calls", "__sinf", *shape, env=stub_gpu())
+    assert "sinpif" in done.stdout
+    assert "Left out: h2sin" in done.stderr
+    assert "cuda_fp16.h" in polytrig.refusal("calls", "h2sin", *shape, env=stub_gpu())
 
 
 def test_energy_is_the_boards_power_times_the_kernels_time(polytrig, stub_gpu):
