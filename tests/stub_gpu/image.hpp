@@ -3,6 +3,7 @@
 
 #include <elf.h>
 
+#include <cmath>
 #include <cstring>
 #include <map>
 #include <optional>
@@ -38,7 +39,7 @@ inline Image read_ptx(std::string_view text) {
     return at == std::string_view::npos ? 0 : std::stod(std::string(text.substr(at + word.size())));
   };
   // PTX 8.4 is that of CUDA 12.4, and PTX 9.0 that of CUDA 13.0.
-  const int tenths = static_cast<int>(10 * number_after(".version ") + 0.5);
+  const int tenths = static_cast<int>(std::lround(10 * number_after(".version ")));
   return {.is_ptx = true,
           .architecture = static_cast<int>(number_after(".target sm_")),
           .least_cuda_version = 1000 * (tenths / 10 + 4) + 10 * (tenths % 10)};
