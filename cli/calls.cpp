@@ -68,6 +68,7 @@ nlohmann::ordered_json call_json(calls::Mode mode, const calls::Measurement& mea
                                  {"unroll", measured.shape.unroll},
                                  {"threads", measured.shape.threads},
                                  {"free_registers", measured.shape.free_registers}};
+  if (measured.baseline.empty()) json["baseline"] = json["speedup"] = nullptr;
   if (measured.registers) json["registers"] = *measured.registers;
   if (measured.gigabytes_per_second) json["gigabytes_per_second"] = *measured.gigabytes_per_second;
   return json;
@@ -91,12 +92,13 @@ void print_call_table(calls::Mode mode, const std::vector<calls::Measurement>& m
                                  "Against", "Error", "ULP", "Shape"}};
   for (const calls::Measurement& measured : measurements) {
     const auto& bandwidth = measured.gigabytes_per_second;
+    const bool compared = !measured.baseline.empty() && measured.baseline != measured.label;
     rows.push_back(
         {measured.label,
          fmt::format("{:.4g}", latency ? measured.ns_per_call() : 1 / measured.ns_per_call()),
          bandwidth ? fmt::format("{:.0f}", *bandwidth) : "",
          fmt::format("{:.1f}%", 100 * measured.kernel_ms.spread() / measured.kernel_ms.median),
-         fmt::format("{:.2f}", measured.speedup), measured.baseline,
+         compared ? fmt::format("{:.2f}", measured.speedup) : "", compared ? measured.baseline : "",
          fmt::format("{:.3g}", measured.errors.max_abs_error),
          fmt::format("{:.3g}", measured.errors.max_ulp_error), to_string(measured.shape)});
   }
@@ -109,6 +111,12 @@ void print_calls(const CallResults& results, const calls::Interval& range, kerne
              device == kernels::Device::cpu ? "one core of the CPU, " : "the ",
              kernels::device_name(device), range.lo, range.hi);
   for (const auto& [mode, measurements] : results) print_call_table(mode, measurements);
+  for (const calls::Measurement& measured : results.front().second) {
+    if (measured.baseline.empty()) {
+      fmt::print("\nNo speed for {}: no library baseline computes the same function in this run.\n",
+                 measured.label);
+    }
+  }
   fmt::print(
       "\nErrors are sampled. A shape is chains x unroll x threads; + frees the registers.\n");
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "apps/calls/library.hpp"
+#include "apps/calls/meaning.hpp"
 #include "apps/calls/tune.hpp"
 
 namespace polytrig::apps::calls {
@@ -14,7 +15,7 @@ std::size_t baseline_of(const Callee& callee, const std::vector<Callee>& callees
       rivals.empty() ? callees.end() : std::ranges::find(callees, rivals[0].label, &Callee::label);
   if (found == callees.end()) {
     found = std::ranges::find_if(callees, [&](const Callee& other) {
-      return other.subject.function == callee.subject.function;
+      return meaning_of(other.subject.function) == meaning_of(callee.subject.function);
     });
   }
   return found - callees.begin();
@@ -61,7 +62,8 @@ std::vector<Measurement> compare(const std::vector<Callee>& callees, const Probl
   for (std::size_t i = 0; i < callees.size(); ++i) {
     Measurement& measurement = measurements[i];
     const Measurement& baseline = measurements[baseline_of(callees[i], callees)];
-    measurement.baseline = baseline.label;
+    const bool in_library = std::ranges::count(library(), baseline.label, &Callee::label) > 0;
+    if (&baseline != &measurement || in_library) measurement.baseline = baseline.label;
     measurement.speedup = baseline.ns_per_call() / measurement.ns_per_call();
     if (problem.mode() == Mode::memory) {
       measurement.gigabytes_per_second = runners[i].streamed_bytes() / (1e6 * times[i].median);

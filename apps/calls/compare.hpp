@@ -17,7 +17,8 @@ struct Measurement {
   double calls = 0;                            ///< In one run.
   std::optional<double> gigabytes_per_second;  ///< For Mode::memory.
   /// The library's precise function for the same job if that is among the callees, else the first
-  /// callee that does the job.
+  /// callee that does the job. Empty, with no speedup to speak of, for that first callee itself
+  /// unless it is the library's.
   std::string baseline;
   double speedup = 1;
 

@@ -2,12 +2,26 @@
 
 #include <fmt/format.h>
 
+#include "apps/calls/meaning.hpp"
+
 namespace polytrig::apps::calls {
 namespace {
 
 using kernels::Subject;
 using kernels::Type;
 using kernels::Unit;
+
+/// A function of one argument that both libraries have for floats and for doubles.
+struct PlainFunction {
+  const char* name;
+  double lo = -INFINITY, hi = INFINITY;
+};
+
+constexpr auto kPlainFunctions = std::to_array<PlainFunction>(
+    {{"tan"},         {"exp"},          {"exp2"},      {"exp10"},   {"expm1"}, {"log", 0},
+     {"log2", 0},     {"log10", 0},     {"log1p", -1}, {"sqrt", 0}, {"cbrt"},  {"asin", -1, 1},
+     {"acos", -1, 1}, {"atan"},         {"sinh"},      {"cosh"},    {"tanh"},  {"asinh"},
+     {"acosh", 1},    {"atanh", -1, 1}, {"erf"},       {"erfc"}});
 
 std::vector<Callee> list_library() {
   std::vector<Callee> callees;
@@ -38,6 +52,14 @@ std::vector<Callee> list_library() {
   const Subject quotient{fmt::format("{}/x", kSecondArgument)};
   callees.push_back({.label = "divide", .subject = quotient, .call = "y[0] = c / x"});
   add("__fdividef", quotient, "c, x");
+  for (const auto& [name, lo, hi] : kPlainFunctions) {
+    const std::string function = fmt::format("{}(x)", name);
+    const std::string single = fmt::format("{}f", name);
+    if (std::ranges::count(callees, single, &Callee::label) == 0) {
+      add(single, {function, Unit::radians, Type::f32, lo, hi}, "x");
+    }
+    add(name, {function, Unit::radians, Type::f64, lo, hi}, "x");
+  }
   // What the loops cost by themselves.
   callees.push_back({.label = "identity", .subject = {"x"}, .call = "y[0] = x"});
   return callees;
@@ -51,9 +73,10 @@ const std::vector<Callee>& library() {
 }
 
 std::vector<Callee> rivals_of(const Callee& callee) {
+  const std::string meaning = meaning_of(callee.subject.function);
   std::vector<Callee> rivals;
   for (const Callee& other : library()) {
-    if (other.subject.function == callee.subject.function &&
+    if (meaning_of(other.subject.function) == meaning &&
         (other.subject.type == Type::f64) == (callee.subject.type == Type::f64)) {
       rivals.push_back(other);
     }

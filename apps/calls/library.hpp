@@ -14,8 +14,8 @@ constexpr float kSecondArgument = 1.703125F;
 /// Among functions that compute the same, the precise one comes first.
 const std::vector<Callee>& library();
 
-/// Those that compute the same function, in any unit: doubles for a double, floats and halves for
-/// the others.
+/// Those that compute the same function, however it is spelled and in any unit: doubles for a
+/// double, floats and halves for the others.
 std::vector<Callee> rivals_of(const Callee& callee);
 
 }  // namespace polytrig::apps::calls

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "apps/calls/library.hpp"
+#include "apps/calls/meaning.hpp"
 #include "apps/calls/tune.hpp"
 #include "experiments/workloads/list.hpp"
 #include "experiments/workloads/spelled_axis.hpp"
@@ -55,8 +56,8 @@ class CallsTrial : public Trial {
     const std::string method = point["method"];
     if (!is_generated(point)) {
       callee_ = load_callee(method, context);
-      if (callee_.subject.function != field_of<std::string>(point, "function") &&
-          method != "identity") {
+      const std::string wanted = calls::meaning_of(plain_text(point["function"]));
+      if (calls::meaning_of(callee_.subject.function) != wanted && method != "identity") {
         throw Skip(fmt::format("{} computes {}", method, callee_.subject.function));
       }
       if (!takes_range(callee_, problem.range()))

@@ -139,15 +139,19 @@ TEST(GpuCalls, EveryLibraryFunctionIsNearItsExactValue) {
   SKIP_WITHOUT_GPU();
   for (const Mode mode : {Mode::throughput, Mode::latency, Mode::memory}) {
     const Problem problem(mode, {0.25, 1.25}, Device::cuda);
+    const Problem below_one(mode, {0.25, 0.75}, Device::cuda);
+    const Problem above_one(mode, {1.25, 1.75}, Device::cuda);
     kernels::parallel_for(library().size(), [&](std::size_t i) {
       const Callee& callee = library()[i];
-      const Errors errors =
-          Runner(callee, problem, candidate_shapes(mode, Device::cuda)[0]).check();
-      // CUDA documents at most 4 ULP for the precise functions.
+      const Problem& narrow = callee.subject.hi == 1 ? below_one : above_one;
+      const Errors errors = Runner(callee, takes_range(callee, problem.range()) ? problem : narrow,
+                                   candidate_shapes(mode, Device::cuda)[0])
+                                .check();
+      // CUDA documents at most 4 ULP for the precise functions, and 5 for erfc.
       if (callee.label.starts_with("__")) {
         EXPECT_LT(errors.max_abs_error, 1e-5) << callee.label;
       } else {
-        EXPECT_LE(errors.max_ulp_error, 4) << callee.label;
+        EXPECT_LE(errors.max_ulp_error, callee.label == "erfc" ? 5 : 4) << callee.label;
       }
     });
   }

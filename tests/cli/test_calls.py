@@ -42,6 +42,37 @@ def test_a_header_is_timed_against_the_library_on_its_own_domain(polytrig, heade
     assert library["max_abs_error"] < 1e-7 < ours["max_abs_error"] <= 1e-3
 
 
+@pytest.mark.parametrize(
+    ("function", "baseline"),
+    [
+        ("ln(x)", "logf"),
+        ("exp( x )", "expf"),
+        ("(E^(X))", "expf"),
+        ("2.0^x", "exp2f"),
+        ("Sin(x)", "sinf"),
+    ],
+)
+def test_a_baseline_is_found_by_meaning(polytrig, function, baseline):
+    report = polytrig.json("calls", f"{function},degree=3", "--range", "1:1.1", *ONE_SHAPE)
+    assert report["results"][-1]["baseline"] == baseline
+
+
+def test_a_function_without_a_baseline_gets_no_speed(polytrig):
+    command = ("calls", "x*exp(x),degree=3", "--range", "1:1.1", *ONE_SHAPE)
+    (ours,) = polytrig.json(*command)["results"]
+    assert (ours["baseline"], ours["speedup"]) == (None, None)
+    assert "no library baseline" in polytrig(*command).stdout
+
+
+def test_a_config_finds_its_baseline_by_meaning(polytrig, tmp_path):
+    (tmp_path / "c.toml").write_text(
+        'workload = "calls"\ndevice = "cpu"\nrange = "1:1.1"\nmode = "latency"\nrounds = 3\n'
+        'unroll = 1\nfunction = "sin(x)"\nmethod = "poly"\nmax_error = 1e-4'
+    )
+    (record,) = polytrig.json("run", "c.toml")["records"]
+    assert list(record["baselines"]) == ["sinf"]
+
+
 def test_a_request_takes_the_range_of_the_command(polytrig):
     table = polytrig("calls", "sincos,Degree=5", "--range", "1:pi", "--only", *ONE_SHAPE).stdout
     assert "one core of the CPU" in table
