@@ -133,6 +133,13 @@ std::string fit_header(const FitResults& results, const std::string& name) {
       "// of degree N. Each error is that of these constants in exact arithmetic.\n"
       "#ifndef POLYTRIG_FIT_{2}\n#define POLYTRIG_FIT_{2}\n",
       describe_fit_problem(results.problem), kFitOutputVersion, name);
+  if (wide) {
+    text += fmt::format(
+        "\n// This fails under gcc's -fsingle-precision-constant, which would round the "
+        "constants.\n"
+        "typedef char {}_needs_double_constants[sizeof(0.1) == sizeof(double) ? 1 : -1];\n",
+        name);
+  }
   for (const remez::Fit& fit : results.fits) {
     const std::string prefix = fmt::format("{}_{}", name, fit.powers.back());
     text += fmt::format("\nstatic const double {}_max_error = {};\n", prefix, fit.max_error);

@@ -116,6 +116,9 @@ std::string_view type_suffix(Type type) {
 
 std::string literal(double value, Type type) {
   if (type == Type::f16x2) return fmt::format("__float2half2_rn({})", literal(value, Type::f32));
+  if (type == Type::f64 && round_to(value, Type::f32) != value) {
+    return fmt::format("POLYTRIG_DOUBLE({})", hex_text(value));
+  }
   const std::string digits = value == 0 ? fmt::format("{:.1f}", value) : hex_text(value);
   return fmt::format("{}{}", digits, type_suffix(type));
 }
@@ -125,7 +128,8 @@ const std::string& function_skeleton(std::string_view name) {
 }
 
 std::string prelude(Type type) {
-  return type == Type::f16x2 ? function_skeleton("f16x2.h") : scalar_prelude(type);
+  if (type == Type::f16x2) return function_skeleton("f16x2.h");
+  return (type == Type::f64 ? function_skeleton("double_constant.h") : "") + scalar_prelude(type);
 }
 
 bool needs_cuda(const Program& program) {

@@ -14,6 +14,7 @@ std::string_view type_name(Type type);
 /// What ends the names of the prelude's functions for `type`, as f ends fmaf.
 std::string_view type_suffix(Type type);
 
+/// One of a double needs the prelude.
 std::string literal(double value, Type type);
 
 /// The text of a file in kernels/function/skeletons.
