@@ -17,6 +17,13 @@ nlohmann::ordered_json findings_json(const kernels::Findings& findings) {
                                  {"inputs", findings.inputs},
                                  {"checksum", findings.checksum},
                                  {"properties", nlohmann::ordered_json::object()}};
+  json["error_kind"] = findings.sampled ? "bound" : findings.exhaustive ? "exhaustive" : "sampled";
+  if (const auto& sampled = findings.sampled) {
+    json["sampled_abs_error"] = sampled->absolute.error;
+    json["sampled_abs_error_input"] = sampled->absolute.input;
+    json["sampled_ulp_error"] = sampled->ulp.error;
+    json["sampled_ulp_error_input"] = sampled->ulp.input;
+  }
   for (const auto& [statement, member] : kernels::kProperties) {
     if (const auto holds = findings.properties.*member)
       json["properties"][std::string(statement)] = *holds;
@@ -57,6 +64,11 @@ void print_checked_header(const kernels::Contract& contract, const kernels::Find
   fmt::print("  Worst error    {:.6g} at x = {}\n", findings.absolute.error,
              number(findings.absolute.input));
   fmt::print("  Worst ULP      {:.6g} at x = {}\n", findings.ulp.error, number(findings.ulp.input));
+  if (const auto& sampled = findings.sampled) {
+    fmt::print("  Errors are     {}\n", kernels::kMeaningOfBounds);
+    fmt::print("  Seen           {:.6g} and {:.6g} ULP\n", sampled->absolute.error,
+               sampled->ulp.error);
+  }
   for (const bool holding : {true, false}) {
     const std::string statements = kernels::properties_text(findings.properties, holding);
     if (!statements.empty())

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "kernels/function/big_float.hpp"
 #include "kernels/function/emit.hpp"
 #include "kernels/function/periodic.hpp"
 
@@ -43,14 +44,14 @@ ReducedAngle reduce_product(ProgramBuilder& builder, int bias) {
   const Operand high = builder.input("high");
   const Operand low = builder.input("low");
   const double magic = (magic_constant(Type::f64) + bias) / 4;
-  const Operand count = builder.fma("count", x, high, constant(magic));
+  const Operand count = builder.fma(kCountName, x, high, constant(magic));
   const Operand whole = builder.add("whole", count, constant(-magic));
   return {builder.fma("r", x, low, builder.fma("r", x, high, -whole)), count};
 }
 
 /// What polytrig_payne_hanek returns.
 ReducedAngle take_reduced_turns(ProgramBuilder& builder) {
-  const Operand count = builder.input("count");
+  const Operand count = builder.input(kCountName);
   const Operand high = builder.input("high");
   return to_radians(builder, {high, count}, Unit::turns, builder.input("low"));
 }
@@ -120,6 +121,28 @@ FallbackCall fallback_call(const Subject& subject) {
   if (subject.unit == Unit::radians) return call_with_payne_hanek(subject);
   return {.arguments = fmt::format("fmod(x, {:.1f})", turn_length(subject.unit)),
           .issue_slots = 40};
+}
+
+Results fallback_arguments(const Subject& subject, std::span<const double> inputs) {
+  if (subject.unit != Unit::radians) {
+    Results angles(1);
+    for (const double x : inputs) angles[0].push_back(std::fmod(x, turn_length(subject.unit)));
+    return angles;
+  }
+  const double magic = magic_constant(Type::f64) + count_bias(subject, fallback_recipe(Type::f64));
+  Results rows(3);
+  for (const double x : inputs) {
+    BigFloat turns(0, std::ilogb(std::max(std::abs(x), 1.0)) + 192);
+    mpfr_const_pi(*turns, MPFR_RNDN);
+    mpfr_d_div(*turns, x / 2, *turns, MPFR_RNDN);
+    mpfr_frac(*turns, *turns, MPFR_RNDN);
+    const double quarters = std::round(4 * mpfr_get_d(*turns, MPFR_RNDN));
+    mpfr_sub_d(*turns, *turns, quarters / 4, MPFR_RNDN);
+    rows[0].push_back(magic + quarters);
+    rows[1].push_back(turns.take_double());
+    rows[2].push_back(turns.take_double());
+  }
+  return rows;
 }
 
 }  // namespace polytrig::kernels

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "kernels/function/program.hpp"
+#include "kernels/function/interpret.hpp"
 #include "kernels/function/subject.hpp"
 
 namespace polytrig::kernels {
@@ -23,5 +23,9 @@ struct FallbackCall {
 
 /// For f32 and f64. The halves are small enough to be widened and passed as they are.
 FallbackCall fallback_call(const Subject& subject);
+
+/// For f64, what those statements pass to the program: a row for each of its parameters. In radians
+/// the angle is the same to about 100 bits, but may be split differently.
+Results fallback_arguments(const Subject& subject, std::span<const double> inputs);
 
 }  // namespace polytrig::kernels

@@ -82,16 +82,23 @@ void run_step(const Step& step, Rounding rounding, const std::vector<Column>& co
 }  // namespace
 
 Results interpret(const Program& program, std::span<const double> inputs) {
+  return interpret_rows(program, {std::vector(inputs.begin(), inputs.end())});
+}
+
+Results interpret_rows(const Program& program, const Results& arguments) {
+  const std::size_t length = arguments[0].size();
   const auto run = program.type == Type::f16x2 ? run_step<Type::f16x2>
                    : program.type == Type::f32 ? run_step<Type::f32>
                                                : run_step<Type::f64>;
-  Results results(program.results.size(), std::vector<double>(inputs.size()));
+  Results results(program.results.size(), std::vector<double>(length));
   std::vector<Column> columns(program.steps.size());
   Column scratch;
-  for (std::size_t first = 0; first < inputs.size(); first += kColumnLength) {
-    const std::size_t count = std::min(kColumnLength, inputs.size() - first);
-    std::copy_n(&inputs[first], count, columns[0].begin());
-    for (std::size_t i = 1; i < columns.size(); ++i) {
+  for (std::size_t first = 0; first < length; first += kColumnLength) {
+    const std::size_t count = std::min(kColumnLength, length - first);
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      std::copy_n(&arguments[i][first], count, columns[i].begin());
+    }
+    for (std::size_t i = arguments.size(); i < columns.size(); ++i) {
       run(program.steps[i], program.rounding, columns, columns[i]);
     }
     for (std::size_t r = 0; r < results.size(); ++r) {

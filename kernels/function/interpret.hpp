@@ -14,4 +14,7 @@ using Results = std::vector<std::vector<double>>;
 /// The program must have one input and must not use the special-function unit.
 Results interpret(const Program& program, std::span<const double> inputs);
 
+/// The same for a program with any number of inputs, and a row of `arguments` for each.
+Results interpret_rows(const Program& program, const Results& arguments);
+
 }  // namespace polytrig::kernels

@@ -43,6 +43,9 @@ enum class Operation {
   sfu_cos,
 };
 
+/// The name of a step that rounds to a count. Error analysis knows it by that.
+constexpr std::string_view kCountName = "count";
+
 struct Step {
   Operation operation;
   std::array<Operand, 3> operands;

@@ -29,7 +29,7 @@ const std::vector<double>& period_parts(const Reduction& reduction, Unit unit, T
 
 /// Where the period is a power of two, a scaled magic constant rounds x itself.
 ReducedAngle reduce_by_sums(ProgramBuilder& builder, Operand x, double magic) {
-  const Operand count = builder.add("count", x, constant(magic));
+  const Operand count = builder.add(kCountName, x, constant(magic));
   const Operand whole = builder.add("whole", count, constant(-magic));
   return {builder.add("r", x, -whole), count};
 }
@@ -62,9 +62,10 @@ ReducedAngle reduce(ProgramBuilder& builder, Operand x, Unit unit, const Reducti
 
   const Operand reciprocal = constant(round_to(1 / length, builder.type()));
   const Operand count =
-      reduction.offset ? builder.add("count", builder.fma("periods", x, reciprocal, constant(0.5)),
-                                     constant(magic))
-                       : builder.fma("count", x, reciprocal, constant(magic));
+      reduction.offset
+          ? builder.add(kCountName, builder.fma("periods", x, reciprocal, constant(0.5)),
+                        constant(magic))
+          : builder.fma(kCountName, x, reciprocal, constant(magic));
   Operand n = builder.add("n", count, constant(-magic));
   if (reduction.offset) n = builder.add("n", n, constant(-0.5));
 

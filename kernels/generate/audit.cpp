@@ -6,17 +6,20 @@
 
 #include "kernels/function/emit.hpp"
 #include "kernels/verify/check.hpp"
+#include "kernels/verify/hunt.hpp"
 #include "remez/error.hpp"
 
 namespace polytrig::kernels {
 namespace {
 
-std::vector<std::string> breaches_of(const Contract& contract, const Findings& found,
-                                     bool expects_same_bits) {
+/// `checked` is what the check that made the contract finds now, and `found` all that was found.
+std::vector<std::string> breaches_of(const Contract& contract, const Findings& checked,
+                                     const Findings& found, bool expects_same_bits) {
   const Findings& promised = contract.findings;
   std::vector<std::string> breaches;
-  const auto compare = [&](Metric metric, double limit, std::string_view source) {
-    const Worst& worst = worst_by(metric, found);
+  const auto compare = [&](const Findings& findings, Metric metric, double limit,
+                           std::string_view source) {
+    const Worst& worst = worst_by(metric, findings);
     if (worst.error <= limit && std::isfinite(worst.error)) return;
     breaches.push_back(fmt::format("the error is {:.6g}{} at x = {}, above the {} {}", worst.error,
                                    metric == Metric::ulp ? " ULP" : "",
@@ -24,10 +27,12 @@ std::vector<std::string> breaches_of(const Contract& contract, const Findings& f
                                    limit));
   };
   if (std::isfinite(contract.budget.limit))
-    compare(contract.budget.metric, contract.budget.limit, "budget of");
+    compare(found, contract.budget.metric, contract.budget.limit, "budget of");
   if (expects_same_bits) {
-    compare(Metric::absolute, promised.absolute.error, "stated");
-    compare(Metric::ulp, promised.ulp.error, "stated");
+    // A header that states the errors of a sample promises them for that sample alone.
+    const Findings& covered = promised.sampled ? found : checked;
+    compare(covered, Metric::absolute, promised.absolute.error, "stated");
+    compare(covered, Metric::ulp, promised.ulp.error, "stated");
     if (found.checksum != promised.checksum) {
       breaches.push_back(fmt::format(
           "the results are not those that were checked: their checksum is {:#010x}, not {:#010x}",
@@ -42,6 +47,12 @@ std::vector<std::string> breaches_of(const Contract& contract, const Findings& f
   if (found.nan_if_not_finite == false)
     breaches.emplace_back("an input that is not finite does not give NaN");
   return breaches;
+}
+
+/// Whether inputs that the check left out could well break the budget.
+bool is_at_risk(const Budget& budget, const Findings& checked) {
+  return !checked.exhaustive && !checked.offenders.empty() &&
+         2 * worst_by(budget.metric, checked).error > budget.limit;
 }
 
 /// A function that calls PREFIXsinSUFFIX or its cosine as a user would, scaling the angle first.
@@ -78,11 +89,13 @@ Audit audit(std::string_view text, const Contract& contract, Device device,
   }
   const CompiledFunction function(function_text(text, contract), device);
   const auto start = std::chrono::steady_clock::now();
-  const Findings found = check(function, progress);
+  const Findings checked = check(function, progress);
+  Findings found = checked;
+  if (is_at_risk(contract.budget, checked)) hunt_worse_inputs(function, contract.budget, found);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   // Another model's special-function unit may round differently. It still owes the budget.
   std::vector<std::string> breaches =
-      breaches_of(contract, found, !uses_sfu || contract.sfu_gpu == gpu().name);
+      breaches_of(contract, checked, found, !uses_sfu || contract.sfu_gpu == gpu().name);
   if (hash_of_constants(own_text(text, contract.name)) != contract.constants_hash) {
     breaches.emplace_back("its constants are not those that were generated");
   }

@@ -5,6 +5,7 @@
 #include "kernels/generate/judge.hpp"
 #include "kernels/generate/tune.hpp"
 #include "kernels/support/parallel.hpp"
+#include "kernels/verify/bound.hpp"
 #include "kernels/verify/samples.hpp"
 
 namespace polytrig::kernels {
@@ -73,7 +74,7 @@ bool Contest::is_promising(const Candidate& candidate) const {
   const auto known = shortfalls_.find(candidate.shape.get());
   const double expected = candidate.score.error * (known == shortfalls_.end() ? 1 : known->second);
   return candidate.score.miss == 0 && std::isfinite(expected) &&
-         believed_error(expected, goal_) <= goal_.demands.budget.limit;
+         expected <= goal_.demands.budget.limit;
 }
 
 const Screen& Contest::large_screen() {
@@ -101,10 +102,13 @@ std::optional<Findings> Contest::prove(Candidate& candidate) {
     large_screen_.value().add(findings.offenders);
     const double error = worst_by(budget.metric, findings).error;
     const bool missed_property = goal_.demands.properties && !all_hold(findings.properties);
-    const bool close =
-        missed_property || believed_error(error, goal_) < kRetriedExcess * budget.limit;
+    // The error of doubles is a bound on their roundings, which no tuning takes back. It is cheap
+    // to estimate, so each candidate gets its own.
+    const bool bounded = goal_.subject.type == Type::f64;
+    const bool close = missed_property || (!bounded && error < kRetriedExcess * budget.limit);
     if (!close || attempt == kChecksOfCandidate || candidate.polynomials.empty()) {
-      if (!missed_property) shortfalls_[candidate.shape.get()] = error / candidate.score.error;
+      if (!missed_property && !bounded)
+        shortfalls_[candidate.shape.get()] = error / candidate.score.error;
       candidate.score.error = error;
       break;
     }
@@ -153,8 +157,15 @@ double Contest::best_possible_error() {
   }
   const auto by_error = [](Entry* entry) { return penalised(entry->candidate.score); };
   std::ranges::stable_sort(entries, {}, by_error);
-  entries.resize(std::min(entries.size(), kMaxTunedInLevel / 2));
+  const bool bounded = goal_.subject.type == Type::f64;
+  entries.resize(std::min(entries.size(), bounded ? 2 * kMaxTunedInLevel : kMaxTunedInLevel / 2));
   tune_all(entries);
+  for (Entry* entry : entries) {
+    if (!bounded) break;
+    const WorstErrors bound = estimate_bound(function_of(entry->candidate));
+    const bool in_ulps = goal_.demands.budget.metric == Metric::ulp;
+    entry->candidate.score.error = (in_ulps ? bound.ulp : bound.absolute).error;
+  }
   std::ranges::stable_sort(entries, {}, by_error);
 
   const Demands any_error{{goal_.demands.budget.metric}, goal_.demands.properties};

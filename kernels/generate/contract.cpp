@@ -126,13 +126,18 @@ Subject subject_in(const Lines& lines) {
 }
 
 Findings findings_in(const Lines& lines) {
+  const auto worst = [&](const std::string& key) {
+    return Worst{lines.number(key), lines.number(key, "(")};
+  };
   Findings findings{
-      .absolute = {lines.number("Worst error"), lines.number("Worst error", "(")},
-      .ulp = {lines.number("Worst ULP"), lines.number("Worst ULP", "(")},
+      .absolute = worst("Worst error"),
+      .ulp = worst("Worst ULP"),
       .exhaustive = lines.text("Check").starts_with("exhaustive"),
       .inputs = static_cast<std::uint64_t>(std::clamp(lines.number("Check", ", "), 0.0, 0x1p32)),
       .checksum =
           static_cast<std::uint32_t>(std::clamp(lines.number("Checksum"), 0.0, 0x1p32 - 1))};
+  if (!lines.find("Errors are").empty())
+    findings.sampled = {worst("Seen error"), worst("Seen ULP")};
   for (const auto& [statement, member] : kProperties) {
     for (const bool holding : {true, false}) {
       if (lines.find(holding ? "Holds" : "Does not hold").find(statement) != std::string::npos) {
@@ -212,6 +217,11 @@ std::string with_contract(const Contract& contract, std::string_view definitions
   }
   line("Worst error", worst_text(findings.absolute, "absolute", subject.type));
   line("Worst ULP", worst_text(findings.ulp, "ULP", subject.type));
+  if (const auto& sampled = findings.sampled) {
+    line("Errors are", kMeaningOfBounds);
+    line("Seen error", worst_text(sampled->absolute, "absolute", subject.type));
+    line("Seen ULP", worst_text(sampled->ulp, "ULP", subject.type));
+  }
   line("Holds", properties_text(findings.properties, true));
   line("Does not hold", properties_text(findings.properties, false));
   line("Operations", std::to_string(contract.operations));

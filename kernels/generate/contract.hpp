@@ -11,6 +11,10 @@
 
 namespace polytrig::kernels {
 
+/// What a header and a report say of worst errors that come with Findings::sampled.
+constexpr std::string_view kMeaningOfBounds =
+    "bounds with every rounding at its worst; their peaks are searched for, not proved";
+
 struct Contract {
   std::string command;
   std::string name;  ///< Of the function that the header defines.

@@ -4,33 +4,33 @@
 
 #include <cstdlib>
 
+#include "kernels/verify/bound.hpp"
+
 namespace polytrig::kernels {
 
 Findings check_function(const Function& function, const std::string& name, Device device,
                         const Progress& progress, const std::optional<Demands>& demands) {
+  const bool doubles = function.subject.type == Type::f64;
+  if (doubles && demands) {
+    const auto [absolute, ulp] = estimate_bound(function);
+    Findings estimate{absolute, ulp};
+    if (!satisfies(estimate, *demands)) return estimate;
+  }
   const FunctionText text{definition_source(function, name), name, function.subject,
                           needs_cuda(function), function.fast_limit};
-  return check(CompiledFunction(text, device), progress, demands);
+  Findings findings = check(CompiledFunction(text, device), progress, demands);
+  if (!doubles) return findings;
+
+  progress("bounding the rounding errors", 0);
+  const WorstErrors seen = findings.sampled.emplace(WorstErrors{findings.absolute, findings.ulp});
+  const WorstErrors bound = bound_errors(function, std::array{seen.absolute.input, seen.ulp.input});
+  progress("bounding the rounding errors", 1);
+  findings.absolute = std::ranges::max(bound.absolute, seen.absolute, {}, &Worst::error);
+  findings.ulp = std::ranges::max(bound.ulp, seen.ulp, {}, &Worst::error);
+  return findings;
 }
 
-double believed_error(double measured, const Goal& goal) {
-  if (goal.subject.type != Type::f64) return measured;
-  // A sample finds the peak of a smooth error curve closely, and the rare conspiracies of rounding
-  // errors less so. An expression's ULP is not known here.
-  double rounding_margin = measured / 10;
-  if (goal.demands.budget.metric == Metric::ulp) {
-    rounding_margin = std::min(rounding_margin, 0.5);
-  } else if (is_trigonometric(goal.subject)) {
-    rounding_margin = std::min(rounding_margin, spacing(0.5, Type::f64));
-  }
-  return measured * 1.002 + rounding_margin;
-}
-
-bool meets(const Findings& findings, const Goal& goal) {
-  const Budget& budget = goal.demands.budget;
-  return satisfies(findings, goal.demands) &&
-         believed_error(worst_by(budget.metric, findings).error, goal) <= budget.limit;
-}
+bool meets(const Findings& findings, const Goal& goal) { return satisfies(findings, goal.demands); }
 
 double rounded_up(double value, int digits) {
   const auto nearest_to = [&](double number) {

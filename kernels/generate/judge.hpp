@@ -9,13 +9,10 @@
 
 namespace polytrig::kernels {
 
-/// With `demands`, the check may stop at the first violation.
+/// With `demands`, the check may stop at the first violation. For doubles, the worst errors are
+/// those of bound_errors().
 Findings check_function(const Function& function, const std::string& name, Device device,
                         const Progress& progress, const std::optional<Demands>& demands);
-
-/// What to believe of an error that was measured. Doubles are only sampled, so their worst input
-/// is taken to be somewhat worse than any that was seen.
-double believed_error(double measured, const Goal& goal);
 
 bool meets(const Findings& findings, const Goal& goal);
 

@@ -17,7 +17,7 @@ namespace {
   }
   throw CheckFailed(fmt::format("{0} {1} cannot be met in {2}; the best that can is {0} {3}",
                                 option, budget.limit, spelling_of(goal.subject.type),
-                                rounded_up(believed_error(best_error, goal), 3)));
+                                rounded_up(best_error, 3)));
 }
 
 Winner reduce_exactly(const Goal& goal, Device device, const Progress& progress) {

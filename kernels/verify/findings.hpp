@@ -40,6 +40,10 @@ struct Worst {
   double input = 0;
 };
 
+struct WorstErrors {
+  Worst absolute, ulp;
+};
+
 struct Findings {
   Worst absolute, ulp;
   Properties properties;
@@ -49,6 +53,9 @@ struct Findings {
   std::uint32_t checksum = 0;  ///< Of all results at finite inputs.
   /// Inputs where the error or the result is largest, for a search to learn from.
   std::vector<double> offenders;
+  /// Set where `absolute` and `ulp` are bounds on all roundings, and not errors that were seen.
+  /// It then holds those of the sample.
+  std::optional<WorstErrors> sampled;
 };
 
 inline const Worst& worst_by(Metric metric, const Findings& findings) {
