@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cfloat>
 #include <cstdlib>
 #include <map>
 
@@ -127,7 +128,9 @@ Subject subject_in(const Lines& lines) {
 
 Findings findings_in(const Lines& lines) {
   const auto worst = [&](const std::string& key) {
-    return Worst{lines.number(key), lines.number(key, "(")};
+    // An error that passes every double is written as the largest, which cannot be rounded up.
+    const double error = lines.number(key);
+    return Worst{error >= 1.79769e308 ? DBL_MAX : error, lines.number(key, "(")};
   };
   Findings findings{
       .absolute = worst("Worst error"),
