@@ -42,7 +42,28 @@ int call_precisely(const Function& function, Real& result, const Real& argument)
   return 0;
 }
 
-/// Returns MPFR's ternary value, which is 0 for an exact result.
+std::optional<Real> guard_of_call(Shape shape, const Real& argument, const Real& value) {
+  switch (shape) {
+    case Shape::root:
+    case Shape::logarithm:
+      return argument;
+    case Shape::logarithm1p:
+      return argument + 1;
+    case Shape::arc:
+      return (1 - argument) * (1 + argument);
+    case Shape::tangent:
+      return 1 / (1 + value * value);
+    case Shape::gamma:
+      if (argument > -0.5) return argument;
+      return Real::of(mpfr_sin, Real::of(mpfr_const_pi) * Real::of(mpfr_frac, argument / 2) * 2) /
+             2;
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace
+
 int apply_precisely(const Node& node, Real& result, const Real& left, const Real& right) {
   const auto binary = [&](auto operation) {
     if (!mpfr_nan_p(left.get()) && !mpfr_nan_p(right.get())) {
@@ -79,28 +100,6 @@ int apply_precisely(const Node& node, Real& result, const Real& left, const Real
   }
   return 0;
 }
-
-std::optional<Real> guard_of_call(Shape shape, const Real& argument, const Real& value) {
-  switch (shape) {
-    case Shape::root:
-    case Shape::logarithm:
-      return argument;
-    case Shape::logarithm1p:
-      return argument + 1;
-    case Shape::arc:
-      return (1 - argument) * (1 + argument);
-    case Shape::tangent:
-      return 1 / (1 + value * value);
-    case Shape::gamma:
-      if (argument > -0.5) return argument;
-      return Real::of(mpfr_sin, Real::of(mpfr_const_pi) * Real::of(mpfr_frac, argument / 2) * 2) /
-             2;
-    default:
-      return std::nullopt;
-  }
-}
-
-}  // namespace
 
 Evaluator::Evaluator(const Formula& formula, std::vector<int> outputs)
     : formula_(&formula),

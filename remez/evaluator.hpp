@@ -25,6 +25,7 @@ class Evaluator {
   /// by a rounding error. They yield NaN unless they are continuous there.
   void evaluate(const Real& x, const std::vector<int>& at_singularity = {});
 
+  [[nodiscard]] const Formula& formula() const { return *formula_; }
   [[nodiscard]] const Real& value(int node) const { return frames_[level_].values[node]; }
   [[nodiscard]] double log2_error(int node) const { return frames_[level_].log2_errors[node]; }
 
@@ -56,6 +57,10 @@ class Evaluator {
   std::vector<Frame> frames_;
   int level_ = 0;
 };
+
+/// One node's operation, rounded once. Returns MPFR's ternary value, which is 0 for an exact
+/// result.
+int apply_precisely(const Node& node, Real& result, const Real& left, const Real& right);
 
 /// The value of a constant expression. Throws InputError unless it is finite.
 Real constant_value(std::string_view text);

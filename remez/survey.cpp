@@ -1,6 +1,7 @@
 // Looking at the function alone would miss a spike or a pole between two points. But inside the
 // expression a smooth quantity announces it from afar: a denominator that heads for 0, the argument
-// of exp that heads for its maximum. Cells are halved until all such quantities change little.
+// of exp that heads for its maximum. Cells are halved until all such quantities change little,
+// at their ends and middles and, as far as enclosures can tell, in between.
 #include "remez/survey.hpp"
 
 #include <fmt/format.h>
@@ -10,6 +11,7 @@
 #include <numbers>
 
 #include "remez/error.hpp"
+#include "remez/proof/lookout.hpp"
 
 namespace polytrig::remez {
 namespace {
@@ -66,7 +68,9 @@ bool changes_little(const std::array<double, 3>& values, double max_step, bool g
 class Surveyor {
  public:
   explicit Surveyor(Target& target)
-      : target_(target), finest_graded_(ldexp(target.domain().width(), -kGradingBits)) {}
+      : target_(target),
+        lookout_(target.formula(), target.evaluator(), target.domain().width()),
+        finest_graded_(ldexp(target.domain().width(), -kGradingBits)) {}
 
   Grid run() {
     const Interval& domain = target_.domain();
@@ -191,11 +195,16 @@ class Surveyor {
       return;
     }
     const std::optional<Real> root = find_root(left, right);
-    const Station middle = visit(root.value_or(half), root.has_value());
+    Station middle = visit(root.value_or(half), root.has_value());
     if (!root && is_resolved(left, middle, right)) {
-      grid_.push_back(middle.sample);
-      grid_.push_back(right.sample);
-      return;
+      const bool graded = right.sample.x - left.sample.x <= finest_graded_;
+      const auto surprise = lookout_.find_surprise(left.sample.x, right.sample.x, !graded);
+      if (!surprise) {
+        grid_.push_back(middle.sample);
+        grid_.push_back(right.sample);
+        return;
+      }
+      middle = visit(*surprise, false);
     }
     cover(left, middle, halvings + 1);
     cover(middle, right, halvings + 1);
@@ -219,6 +228,7 @@ class Surveyor {
   }
 
   Target& target_;
+  Lookout lookout_;
   Real finest_graded_;
   Grid grid_;
 };
