@@ -48,6 +48,13 @@ std::string coefficient_lines(const remez::Problem& problem, const remez::Fit& f
   return text;
 }
 
+std::string evaluation_warning(const remez::Fit& fit) {
+  return fmt::format(
+      "no machine format can evaluate this polynomial to its stated error: even in f64, Horner's "
+      "rule adds about {:.1e}",
+      fit.f64_evaluation_error);
+}
+
 std::string error_lines(const remez::Problem& problem, const remez::Fit& fit) {
   std::string text = fmt::format("max error       {}\n", fit.max_error_decimal);
   if (fit.rounded_error && problem.method == remez::Method::remez) {
@@ -63,6 +70,7 @@ std::string error_lines(const remez::Problem& problem, const remez::Fit& fit) {
   if (problem.method == remez::Method::remez) {
     text += fmt::format(" (iterations: {}, bits: {})", fit.iterations, fit.precision_bits);
   }
+  if (is_beyond_machine_formats(fit)) text += "\nwarning         " + evaluation_warning(fit);
   return text + "\n";
 }
 
@@ -82,6 +90,8 @@ nlohmann::ordered_json fit_fields(const remez::Fit& fit) {
   }
   if (fit.rounded_error) fields["rounded_error"] = *fit.rounded_error;
   if (fit.a_priori_bound) fields["a_priori_bound"] = *fit.a_priori_bound;
+  fields["f64_evaluation_error"] = fit.f64_evaluation_error;
+  if (is_beyond_machine_formats(fit)) fields["warning"] = evaluation_warning(fit);
   return fields;
 }
 
@@ -142,6 +152,7 @@ std::string fit_header(const FitResults& results, const std::string& name) {
   }
   for (const remez::Fit& fit : results.fits) {
     const std::string prefix = fmt::format("{}_{}", name, fit.powers.back());
+    if (is_beyond_machine_formats(fit)) text += "\n// Warning: " + evaluation_warning(fit) + ".";
     text += fmt::format("\nstatic const double {}_max_error = {};\n", prefix, fit.max_error);
     for (std::size_t k = 0; k < fit.powers.size(); ++k) {
       text += fmt::format("static const {} {}_c{} = {:a}{};  // {}\n", wide ? "double" : "float",

@@ -55,7 +55,15 @@ struct Fit {
 
   std::optional<double> rounded_error;  ///< In a machine format: that of plain rounding, if finite.
   std::optional<double> a_priori_bound;  ///< Chebyshev and Taylor: from a derivative, if it exists.
+
+  /// An estimate of what rounding adds to the error when Horner's rule runs in doubles.
+  double f64_evaluation_error = 0;
 };
+
+/// Whether even in doubles, the rounding errors of Horner's rule outweigh the fit's own error.
+inline bool is_beyond_machine_formats(const Fit& fit) {
+  return fit.max_error > 0 && fit.f64_evaluation_error > fit.max_error;
+}
 
 /// Throws InputError for an ill-posed problem and CheckFailed when the exchange does not converge.
 /// Safe to call from several threads at once, as is everything here.

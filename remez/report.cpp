@@ -9,6 +9,7 @@
 #include "remez/classical.hpp"
 #include "remez/error.hpp"
 #include "remez/machine.hpp"
+#include "remez/noise.hpp"
 #include "remez/problem.hpp"
 
 namespace polytrig::remez {
@@ -98,6 +99,29 @@ void set_coefficients(Fit& fit, const Problem& problem, const Target& target,
   }
 }
 
+/// Horner's rule loses about one rounding error of the sum of the terms' magnitudes. That sum grows
+/// with |x| and the weight, so the ends and the peaks are enough to find its size.
+double horner_error_in_f64(const Fit& fit, const Target& target, const Grid& grid,
+                           const Solution& solution) {
+  if (target.size() == 0) return 0;
+  const Coefficients coefficients(fit.decimals.begin(), fit.decimals.end());
+  Real largest;
+  const auto take_in = [&](const Sample& sample) {
+    Real sum;
+    for (std::size_t k = 0; k < coefficients.size(); ++k) {
+      if (coefficients[k] == 0) continue;
+      sum += abs(coefficients[k] * pow(sample.x, fit.powers[k] - target.powers()[0]));
+    }
+    sum *= abs(sample.factor);
+    if (is_finite(sum)) largest = std::max(largest, sum);
+  };
+  take_in(grid.front());
+  take_in(grid.back());
+  for (const Peak& peak : solution.peaks) take_in(peak.sample);
+  return std::min(double{ldexp(largest, -std::numeric_limits<double>::digits)},
+                  std::numeric_limits<double>::max());
+}
+
 }  // namespace
 
 Fit report(const Problem& problem, Target& target, const Grid& grid, Solution solution) {
@@ -105,6 +129,9 @@ Fit report(const Problem& problem, Target& target, const Grid& grid, Solution so
     throw InputError(fmt::format(
         "the error, {}, is past the range of a double; use relative error or a narrower range",
         to_decimal(solution.upper, 3)));
+  }
+  if (problem.method == Method::remez && solution.outcome == Outcome::converged) {
+    clear_noise(target, grid, solution, problem.tolerance);
   }
   std::vector<std::string> decimals = short_decimals(target, grid, solution);
   if (solution.outcome == Outcome::drowned) {
@@ -141,6 +168,7 @@ Fit report(const Problem& problem, Target& target, const Grid& grid, Solution so
   set_coefficients(fit, problem, target, decimals);
   fit.max_error = error_as_double(error);
   fit.max_error_decimal = to_decimal(error, kErrorDigits);
+  fit.f64_evaluation_error = horner_error_in_f64(fit, target, grid, solution);
   return fit;
 }
 
