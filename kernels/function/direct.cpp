@@ -6,6 +6,8 @@
 #include <optional>
 
 #include "remez/expression.hpp"
+#include "remez/formula.hpp"
+#include "remez/proof/bounds.hpp"
 #include "remez/tokens.hpp"
 
 namespace polytrig::kernels {
@@ -93,9 +95,13 @@ std::vector<Origin> origins_for(const Setting& setting, const std::vector<std::s
   return origins;
 }
 
-/// Whether f(t) - f(0) = sign * (f(-t) - f(0)), but for the rounding of the centre.
-bool is_symmetric(const remez::Expression& function, double reach, int sign) {
+/// Whether f(t) - f(0) = sign * (f(-t) - f(0)) for |t| <= reach, but for the rounding of the
+/// centre. A few probes refute most cases. The rest follow from the expression's form, or are
+/// proved.
+bool is_symmetric(const std::string& formula, double reach, int sign) {
   constexpr int kProbes = 16;
+  constexpr double kProbedMismatch = 1e-3, kProvedMismatch = 2e-3;
+  const remez::Expression function(formula);
   const double middle = function.precise(0).hi;
   double size = 0;
   double mismatch = 0;
@@ -106,7 +112,15 @@ bool is_symmetric(const remez::Expression& function, double reach, int sign) {
     size = std::max(size, std::abs(right));
     mismatch = std::max(mismatch, std::abs(right - sign * left));
   }
-  return mismatch <= 1e-3 * size;
+  if (mismatch > kProbedMismatch * size) return false;
+
+  remez::Formula parsed;
+  const remez::Parity parity = remez::parity_of(parsed, remez::parse(formula, parsed));
+  if (parity == (sign > 0 ? remez::Parity::even : remez::Parity::odd)) return true;
+  const std::string difference = fmt::format("({0})-({2})-({3})*(({1})-({2}))", formula,
+                                             with_x_as(formula, "-x"), hex_text(middle), sign);
+  return difference.size() <= remez::kMaxExpressionBytes &&
+         remez::Bounds(difference).stays_within(0, reach, kProvedMismatch * size);
 }
 
 /// The same problem in odd or even powers, on the longer side of 0.
@@ -157,10 +171,10 @@ std::vector<Expansion> expansions_of(const std::string& formula, const Origin& o
   const double reach = std::max(plain.hi, -plain.lo);
 
   std::vector<Expansion> expansions = {{plain}};
-  if (is_symmetric(function, reach, 1)) expansions = {{on_one_side(plain)}, {plain}};
+  if (is_symmetric(plain.function, reach, 1)) expansions = {{on_one_side(plain)}, {plain}};
   if (std::optional<Expansion> rest = anchored(plain, function)) {
     const bool odd = rest->approximand.first_power % 2 == 1;
-    const bool symmetric = is_symmetric(function, reach, odd ? -1 : 1);
+    const bool symmetric = is_symmetric(plain.function, reach, odd ? -1 : 1);
     if (symmetric) rest->approximand = on_one_side(rest->approximand);
     if (!rest->approximand.fixed.empty()) expansions.push_back(*rest);
     rest->approximand.fixed.clear();

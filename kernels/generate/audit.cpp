@@ -89,7 +89,10 @@ Audit audit(std::string_view text, const Contract& contract, Device device,
   }
   const CompiledFunction function(function_text(text, contract), device);
   const auto start = std::chrono::steady_clock::now();
-  const Findings checked = check(function, progress);
+  // Demands would cut a sweep short. A sample needs them to know which measure matters.
+  const bool sampled = contract.subject.type == Type::f64;
+  const Findings checked =
+      check(function, progress, sampled ? std::optional(Demands{contract.budget}) : std::nullopt);
   Findings found = checked;
   if (is_at_risk(contract.budget, checked)) hunt_worse_inputs(function, contract.budget, found);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;

@@ -1,5 +1,6 @@
 #include "kernels/verify/check.hpp"
 
+#include "kernels/verify/features.hpp"
 #include "kernels/verify/ranking.hpp"
 #include "kernels/verify/samples.hpp"
 #include "kernels/verify/settle.hpp"
@@ -44,6 +45,21 @@ void sample_doubles(const CompiledFunction& function, const Progress& progress,
   }
 }
 
+/// Adds the expression's narrow features to the sample if they break the budget, or show an error
+/// of another size than the sample did. Otherwise the sample, and so its checksum, stays as it is.
+void check_narrow_features(const CompiledFunction& function, const Budget& budget,
+                           Findings& findings) {
+  constexpr double kSamplingSlack = 1.25;
+  const std::vector<double> inputs = narrow_feature_inputs(function.subject());
+  if (inputs.empty()) return;
+  Findings on_features;
+  settle(function, inputs, on_features);
+  const double sampled = worst_by(budget.metric, findings).error;
+  const Worst& worst = worst_by(budget.metric, on_features);
+  if (worst.error <= std::min(budget.limit, kSamplingSlack * sampled)) return;
+  check_listed(function, inputs, findings);
+}
+
 }  // namespace
 
 Findings check(const CompiledFunction& function, const Progress& progress,
@@ -54,6 +70,7 @@ Findings check(const CompiledFunction& function, const Progress& progress,
     sweep_floats(function, progress, demands, findings);
   } else if (subject.type == Type::f64) {
     sample_doubles(function, progress, findings);
+    check_narrow_features(function, demands.value_or(Demands{}).budget, findings);
   } else {
     check_listed(function, all_inputs(subject), findings);
     findings.exhaustive = true;

@@ -6,10 +6,12 @@
 #include <atomic>
 #include <bit>
 #include <numbers>
+#include <optional>
 
 #include "kernels/support/parallel.hpp"
 #include "kernels/verify/exact.hpp"
 #include "remez/error.hpp"
+#include "remez/proof/bounds.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -22,9 +24,23 @@ constexpr unsigned kSignBit = 1U << 31;
 /// An interpolant must be this close to the expression, relative to it, between its nodes.
 constexpr double kInterpolationTolerance = 0x1p-46;
 
-/// No piece spans more of the domain than this, so that a narrow feature cannot hide in one.
+/// Its remainder must be proved to be this small at every float, halving the piece so many times.
+constexpr double kRemainderTolerance = 0x1p-42;
+constexpr int kProofHalvings = 5;
+
+/// Where there is no proof, as at a kink, pieces of up to this many floats are checked at each.
+constexpr unsigned kMaxUnprovedPiece = 32;
+
+/// No piece spans more of the domain than this.
 constexpr double kWidestPiece = 0x1p-10;
 constexpr int kMaxPieces = 1 << 17;
+constexpr unsigned kMaxUnprovedFloats = 1U << 20;
+
+/// The work of all threads together.
+struct ReferenceEffort {
+  std::atomic<int> pieces = 0;
+  std::atomic<unsigned> unproved_floats = 0;
+};
 
 /// The domain's floats, by sign and binade.
 std::vector<Piece> binades_of(const Subject& subject) {
@@ -71,13 +87,24 @@ std::array<unsigned, 2 * sweep::kNodes - 1> probe_offsets(unsigned count) {
   return offsets;
 }
 
-/// Sets the piece's interpolant, and says whether it is accurate throughout.
-bool interpolate(Piece& piece, const ExactFunction& exact) {
+double input_at(const Piece& piece, unsigned offset) {
+  return std::bit_cast<float>(piece.first_bits + offset);
+}
+
+bool is_accurate_at(const Piece& piece, unsigned offset, double value, double scale) {
+  const double interpolated =
+      sweep::reference<sweep::kInterpolant>(piece, piece.first_bits + offset, false);
+  return std::abs(interpolated - value) <= kInterpolationTolerance * scale;
+}
+
+/// Sets the piece's interpolant. If that is accurate at the probes, returns the size of the values
+/// that its error is relative to.
+std::optional<double> interpolate(Piece& piece, const ExactFunction& exact) {
   const auto offsets = probe_offsets(piece.count);
   std::array<double, offsets.size()> values{};
   int nodes = 0;
   for (std::size_t k = 0; k < offsets.size(); ++k) {
-    values[k] = exact(std::bit_cast<float>(piece.first_bits + offsets[k]))[0].nearest;
+    values[k] = exact(input_at(piece, offsets[k]))[0].nearest;
     if (k % 2 != 0 || (nodes > 0 && piece.nodes[nodes - 1] == offsets[k])) continue;
     double difference = values[k];
     for (int j = 0; j < nodes; ++j) {
@@ -91,16 +118,55 @@ bool interpolate(Piece& piece, const ExactFunction& exact) {
   const auto [least, most] = std::ranges::minmax(values);
   const double scale = std::max({least, -most, 0x1p-126});
   for (std::size_t k = 0; k < offsets.size(); ++k) {
-    const double value =
-        sweep::reference<sweep::kInterpolant>(piece, piece.first_bits + offsets[k], false);
-    if (std::abs(value - values[k]) > kInterpolationTolerance * scale) return false;
+    if (!is_accurate_at(piece, offsets[k], values[k], scale)) return std::nullopt;
   }
-  return std::max(most, -least) <= 16 * scale;
+  return std::max(most, -least) <= 16 * scale ? std::optional(scale) : std::nullopt;
+}
+
+/// A bound on the product of a float's distances from the nodes, counted in floats. On each short
+/// stretch, every factor is largest at one of the ends.
+double largest_node_product(const Piece& piece) {
+  constexpr int kStretches = 64;
+  const double length = (piece.count - 1.0) / kStretches;
+  double largest = 0;
+  for (int i = 0; i < kStretches; ++i) {
+    double product = 1;
+    for (const double node : piece.nodes)
+      product *= std::abs((i + 0.5) * length - node) + length / 2;
+    largest = std::max(largest, product);
+  }
+  return largest;
+}
+
+/// Cauchy's remainder of interpolation at n nodes is f^(n) / n! somewhere in the piece, times the
+/// product of the distances from them.
+bool has_proved_remainder(const Piece& piece, double scale, remez::Bounds& bounds) {
+  const double first = input_at(piece, 0), last = input_at(piece, piece.count - 1);
+  const double log2_distances = std::log2(largest_node_product(piece)) +
+                                sweep::kNodes * std::log2(std::abs(input_at(piece, 1) - first));
+  const double log2_limit = std::log2(kRemainderTolerance * scale) - log2_distances;
+  return bounds.has_derivative_within(std::min(first, last), std::max(first, last), sweep::kNodes,
+                                      log2_limit, kProofHalvings);
+}
+
+/// Sets the piece's interpolant, and says whether it can be trusted at every one of its floats.
+bool make_trusted(Piece& piece, const ExactFunction& exact, remez::Bounds& bounds,
+                  ReferenceEffort& effort) {
+  const std::optional<double> scale = interpolate(piece, exact);
+  if (!scale) return false;
+  if (piece.count > kMaxUnprovedPiece) return has_proved_remainder(piece, *scale, bounds);
+  effort.unproved_floats += piece.count;
+  for (unsigned offset = 0; offset < piece.count; ++offset) {
+    const double value = exact(input_at(piece, offset))[0].nearest;
+    if (!is_accurate_at(piece, offset, value, *scale)) return false;
+  }
+  return true;
 }
 
 /// Halves `binade` until every part is accurate; a single float always is.
 std::vector<Piece> interpolants_for(const Piece& binade, const Subject& subject,
-                                    const ExactFunction& exact, std::atomic<int>& piece_count) {
+                                    const ExactFunction& exact, ReferenceEffort& effort) {
+  remez::Bounds bounds(subject.function);
   const double step = spacing(std::bit_cast<float>(binade.first_bits), Type::f32);
   std::vector<Piece> pieces;
   std::vector<std::array<unsigned, 2>> pending = {{binade.first_bits, binade.count}};
@@ -109,14 +175,17 @@ std::vector<Piece> interpolants_for(const Piece& binade, const Subject& subject,
     pending.pop_back();
     Piece piece{first_bits, count, sweep::kInterpolant};
     const bool narrow = (count - 1) * step <= kWidestPiece * (subject.hi - subject.lo);
-    if (!narrow || !interpolate(piece, exact)) {
+    if (!narrow || !make_trusted(piece, exact, bounds, effort)) {
       pending.insert(pending.end(),
                      {{first_bits + count / 2, count - count / 2}, {first_bits, count / 2}});
-    } else if (++piece_count <= kMaxPieces) {
+    } else if (++effort.pieces <= kMaxPieces && effort.unproved_floats <= kMaxUnprovedFloats) {
       pieces.push_back(piece);
     } else {
       throw InputError(
-          fmt::format("{} varies too quickly on this range to be verified", subject.function));
+          fmt::format("{} varies too quickly on this range, or cancels too much, to be verified: "
+                      "the limits are {} pieces with a proved reference, and {} floats outside "
+                      "them; narrow the range or simplify the expression",
+                      subject.function, kMaxPieces, kMaxUnprovedFloats));
     }
   }
   return pieces;
@@ -131,10 +200,10 @@ std::vector<Piece> reference_pieces(const Subject& subject) {
     return binades;
   }
   const ExactFunction exact(subject);
-  std::atomic<int> piece_count = 0;
+  ReferenceEffort effort;
   std::vector<std::vector<Piece>> parts(binades.size());
   parallel_for(binades.size(), [&](std::size_t i) {
-    parts[i] = interpolants_for(binades[i], subject, exact, piece_count);
+    parts[i] = interpolants_for(binades[i], subject, exact, effort);
   });
   std::vector<Piece> pieces;
   for (const std::vector<Piece>& part : parts)

@@ -8,8 +8,9 @@
 
 namespace polytrig::kernels {
 
-/// Together they hold every float of the domain once. Throws InputError for an expression that has
-/// no finite value somewhere, or that needs too many pieces.
+/// Together they hold every float of the domain once. An expression's interpolant has a proved
+/// remainder, or was compared with MPFR at each of its floats. Throws InputError for an expression
+/// that has no finite value somewhere, or that needs too many pieces.
 std::vector<sweep::Piece> reference_pieces(const Subject& subject);
 
 /// The reference for the subject's result number `result`, as a sweep computes it.

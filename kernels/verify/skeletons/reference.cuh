@@ -1,6 +1,6 @@
-// The double-precision reference of an f32 sweep, within 2^-44 of the true value relative to it.
-// It is made of explicit FMAs and calls no library, so it vectorises, and the CPU and the GPU
-// agree on every bit.
+// The double-precision reference of an f32 sweep, within 2^-44 of the true value relative to it, or
+// 2^-41 for an expression. It is made of explicit FMAs and calls no library, so it vectorises, and
+// the CPU and the GPU agree on every bit.
 #pragma once
 
 #ifdef __CUDACC_RTC__
