@@ -89,7 +89,8 @@ std::string nvrtc_mismatch(const NvrtcLibrary& nvrtc, const Gpu& gpu) {
 }
 
 const std::optional<NvrtcLibrary>& nvrtc_library() {
-  static const std::optional<NvrtcLibrary> library = choose_nvrtc();
+  // Never unloaded: NVRTC holds memory that only its own globals point to, which would then leak.
+  static const auto& library = *new std::optional<NvrtcLibrary>(choose_nvrtc());
   return library;
 }
 
