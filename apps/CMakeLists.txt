@@ -1,4 +1,4 @@
 polytrig_add_library(apps)
 polytrig_embed_files(apps)
-target_link_libraries(polytrig_apps PUBLIC polytrig::kernels
-                                    PRIVATE fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
+target_link_libraries(polytrig_apps PUBLIC polytrig_kernels
+                                    PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

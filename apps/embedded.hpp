@@ -1,10 +1,10 @@
 #pragma once
 
-#include "kernels/support/embedded.hpp"
+#include "support/embedded.hpp"
 
 namespace polytrig::apps {
 
 /// The skeletons below apps/.
-const kernels::SourceFiles& embedded_files();
+const SourceFiles& embedded_files();
 
 }  // namespace polytrig::apps

@@ -10,7 +10,7 @@
 #include "apps/mriq/quality.hpp"
 #include "apps/mriq/runner.hpp"
 #include "apps/mriq/synthetic.hpp"
-#include "kernels/support/parallel.hpp"
+#include "support/parallel.hpp"
 
 namespace {
 
@@ -62,25 +62,25 @@ void sum_tile_with_sleef(const mriq::Input& input, std::size_t first, mriq::Outp
 
 void compare_with_sleef() {
   constexpr int kVoxels = 128 * kTileVoxels;
-  const mriq::Problem problem(mriq::synthesize({.voxels = kVoxels}), kernels::Device::cpu);
+  const mriq::Problem problem(mriq::synthesize({.voxels = kVoxels}), polytrig::Device::cpu);
   const auto polynomial = mriq::make_runner(mriq::parse_method("poly:7"), problem);
   mriq::Output by_sleef{std::vector<float>(kVoxels), std::vector<float>(kVoxels)};
   const auto run_sleef = [&] {
-    kernels::parallel_for(kVoxels / kTileVoxels, [&](std::size_t tile) {
+    polytrig::parallel_for(kVoxels / kTileVoxels, [&](std::size_t tile) {
       sum_tile_with_sleef(problem.input(), tile * kTileVoxels, by_sleef);
     });
   };
-  const auto ms = kernels::time_contenders({{run_sleef}, polynomial->contender()},
-                                           kernels::stopwatch_for(kernels::Device::cpu));
+  const auto ms = runtime::time_contenders({{run_sleef}, polynomial->contender()},
+                                           runtime::stopwatch_for(polytrig::Device::cpu));
 
   const mriq::Reference reference = mriq::full_reference(problem);
-  const auto report = [&](const char* name, const kernels::Summary& time, const mriq::Output& q) {
+  const auto report = [&](const char* name, const runtime::Summary& time, const mriq::Output& q) {
     fmt::print("{:<10} {:8.2f} ms (spread {:.2f})  {:.2f} times SLEEF  relative L2 {:.1e}\n", name,
                time.median, time.spread(), ms[0].median / time.median,
                mriq::assess(q, reference).rel_l2_error);
   };
-  fmt::print("{}, {} threads, {}-bit vectors\n", kernels::device_name(kernels::Device::cpu),
-             kernels::thread_count(), 8 * sizeof(Vector));
+  fmt::print("{}, {} threads, {}-bit vectors\n", polytrig::device_name(polytrig::Device::cpu),
+             polytrig::thread_count(), 8 * sizeof(Vector));
   report("SLEEF", ms[0], by_sleef);
   report("poly:7", ms[1], polynomial->compute());
 }

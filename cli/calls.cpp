@@ -7,10 +7,10 @@
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/table.hpp"
-#include "kernels/generate/spelling.hpp"
-#include "kernels/runtime/toolkit.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "kernels/search/spelling.hpp"
+#include "polytrig/error.hpp"
+#include "runtime/toolkit.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -49,7 +49,7 @@ void declare_calls_options(CommandLine& line) {
 }
 
 std::vector<calls::Mode> read_call_modes(const std::string& word) {
-  if (kernels::lower_case(word) != "all") return {calls::parse_mode(word)};
+  if (lower_case(word) != "all") return {calls::parse_mode(word)};
   return {calls::Mode::throughput, calls::Mode::latency, calls::Mode::memory};
 }
 
@@ -74,10 +74,9 @@ nlohmann::ordered_json call_json(calls::Mode mode, const calls::Measurement& mea
   return json;
 }
 
-void print_calls_json(const CallResults& results, const calls::Interval& range,
-                      kernels::Device device) {
-  nlohmann::ordered_json json = {{"device", kernels::to_string(device)},
-                                 {"device_name", kernels::device_name(device)},
+void print_calls_json(const CallResults& results, const calls::Interval& range, Device device) {
+  nlohmann::ordered_json json = {{"device", to_string(device)},
+                                 {"device_name", device_name(device)},
                                  {"range", {range.lo, range.hi}}};
   for (const auto& [mode, measurements] : results) {
     for (const auto& measured : measurements) json["results"].push_back(call_json(mode, measured));
@@ -106,10 +105,10 @@ void print_call_table(calls::Mode mode, const std::vector<calls::Measurement>& m
   print_table(rows);
 }
 
-void print_calls(const CallResults& results, const calls::Interval& range, kernels::Device device) {
+void print_calls(const CallResults& results, const calls::Interval& range, Device device) {
   fmt::print("Measured on {}{}, with inputs from {:g} to {:g}.\n",
-             device == kernels::Device::cpu ? "one core of the CPU, " : "the ",
-             kernels::device_name(device), range.lo, range.hi);
+             device == Device::cpu ? "one core of the CPU, " : "the ", device_name(device),
+             range.lo, range.hi);
   for (const auto& [mode, measurements] : results) print_call_table(mode, measurements);
   for (const calls::Measurement& measured : results.front().second) {
     if (measured.baseline.empty()) {
@@ -127,8 +126,7 @@ std::vector<calls::Callee> without_unbuildable_rivals(std::vector<calls::Callee>
   std::erase_if(all, [&](const calls::Callee& callee) {
     const bool is_rival = std::ranges::count(named, callee.label, &calls::Callee::label) == 0;
     try {
-      if (is_rival && callee.subject.type == kernels::Type::f16x2)
-        kernels::toolkit_include_folder();
+      if (is_rival && callee.subject.type == Type::f16x2) runtime::toolkit_include_folder();
       return false;
     } catch (const InputError& error) {
       fmt::print(stderr, "Left out: {}, since {}.\n", callee.label, error.what());
@@ -146,9 +144,8 @@ int calls_command(const Arguments& arguments) {
   if (!line.parse(arguments, kMaxTimedFunctions)) return 0;
   const std::vector<calls::Mode> modes =
       read_call_modes(line.find<std::string>("mode").value_or(""));
-  const kernels::Device device =
-      kernels::choose_device(line.find<std::string>("device").value_or(""));
-  if (line.has("fast-math") && device == kernels::Device::cpu) {
+  const Device device = choose_device(line.find<std::string>("device").value_or(""));
+  if (line.has("fast-math") && device == Device::cpu) {
     throw InputError("--fast-math is a flag of the GPU's compiler, and this would run on the CPU");
   }
   const std::optional<std::string> range_text = line.find<std::string>("range");
@@ -160,7 +157,7 @@ int calls_command(const Arguments& arguments) {
   }
   calls::Interval range = calls::common_range(callees);
   if (range_text) {
-    const remez::Range given = remez::parse_range(*range_text);
+    const Range given = parse_range(*range_text);
     range = {given.lo, given.hi};
   }
   if (!line.has("only")) {
@@ -170,12 +167,12 @@ int calls_command(const Arguments& arguments) {
     for (calls::Callee& callee : callees) callee.compiler_options = {"--use_fast_math"};
   }
 
-  const calls::ShapeChoice choice{line.find<int>("chains"), line.find<int>("unroll"),
-                                  line.find<int>("threads")};
+  const calls::LoopShapeChoice choice{line.find<int>("chains"), line.find<int>("unroll"),
+                                      line.find<int>("threads")};
   CallResults results;
   for (const calls::Mode mode : modes) {
-    results.emplace_back(
-        mode, calls::compare(callees, calls::Problem(mode, range, device), choice, progress_bar()));
+    results.emplace_back(mode, calls::compare(callees, calls::CallInputs(mode, range, device),
+                                              choice, progress_bar()));
   }
   (line.has("json") ? print_calls_json : print_calls)(results, range, device);
   return 0;

@@ -4,8 +4,8 @@
 
 #include <iostream>
 
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::cli {
 
@@ -23,8 +23,8 @@ const po::option_description* CommandLine::option_named_by(const std::string& wo
     if (option->long_name() == name) return option.get();
     names.push_back(option->long_name());
   }
-  throw InputError(fmt::format("unknown option '--{}'; the nearest is '--{}'", name,
-                               kernels::nearest_word(name, names)));
+  throw InputError(
+      fmt::format("unknown option '--{}'; the nearest is '--{}'", name, nearest_word(name, names)));
 }
 
 bool CommandLine::parse(const Arguments& arguments, std::size_t max_operands) {

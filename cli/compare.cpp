@@ -8,7 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/run_output.hpp"
 #include "experiments/results.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -52,8 +52,8 @@ Json comparison_json(const experiments::Match& match, double threshold) {
   if (has_time(match.a)) json["a_ms"] = match.a->at("time_ms");
   if (has_time(match.b)) json["b_ms"] = match.b->at("time_ms");
   if (has_time(match.a) && has_time(match.b)) {
-    const kernels::Summary a = experiments::summary_from(json["a_ms"]);
-    const kernels::Summary b = experiments::summary_from(json["b_ms"]);
+    const runtime::Summary a = experiments::summary_from(json["a_ms"]);
+    const runtime::Summary b = experiments::summary_from(json["b_ms"]);
     json["speedup"] = experiments::significant(a.median / b.median, 4);
     json["verdict"] = std::string(to_string(experiments::judge(a, b, threshold)));
     const auto input_of = [](const Json* record) {

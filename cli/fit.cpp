@@ -1,4 +1,4 @@
-#include "remez/fit.hpp"
+#include "polytrig/fit.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -10,10 +10,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/fit_output.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
-#include "remez/expression.hpp"
+#include "polytrig/error.hpp"
+#include "polytrig/expression.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -24,7 +24,7 @@ constexpr int kMaxCurvePoints = 1'000'000;
 enum class FitFile { text, json, csv, header };
 
 void declare_fit_options(CommandLine& line) {
-  const remez::Problem defaults;
+  const FitProblem defaults;
   const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
   const auto texts = [](const char* name) { return po::value<Arguments>()->value_name(name); };
   auto add = line.add_options();
@@ -54,30 +54,29 @@ void declare_fit_options(CommandLine& line) {
 template <class Choice>
 Choice fit_choice(const std::string& option, const std::string& word,
                   const std::vector<std::string>& names) {
-  const auto found = std::ranges::find(names, kernels::lower_case(word));
+  const auto found = std::ranges::find(names, lower_case(word));
   if (found != names.end()) return static_cast<Choice>(found - names.begin());
   throw InputError(
       fmt::format("--{} takes one of {}, not '{}'", option, fmt::join(names, ", "), word));
 }
 
 int read_power(const std::string& option, std::string_view word) {
-  const auto power = kernels::parse_integer(kernels::trim(word));
-  if (power && *power >= 0 && *power <= remez::kMaxDegree) return static_cast<int>(*power);
+  const auto power = parse_integer(trim(word));
+  if (power && *power >= 0 && *power <= kMaxDegree) return static_cast<int>(*power);
   throw InputError(fmt::format("--{}: '{}' is not a whole number from 0 to the degree limit of {}",
-                               option, word, remez::kMaxDegree));
+                               option, word, kMaxDegree));
 }
 
 std::vector<int> read_powers(const std::string& option, const std::string& list) {
   std::vector<int> powers;
-  for (const std::string& word : kernels::split(list, ','))
-    powers.push_back(read_power(option, word));
+  for (const std::string& word : split(list, ',')) powers.push_back(read_power(option, word));
   return powers;
 }
 
 std::map<int, std::string> read_fixed(const Arguments& pairs) {
   std::map<int, std::string> fixed;
   for (const std::string& pair : pairs) {
-    const std::vector<std::string> sides = kernels::split(pair, '=');
+    const std::vector<std::string> sides = split(pair, '=');
     if (sides.size() != 2) throw InputError(fmt::format("--fix takes POWER=VALUE, not '{}'", pair));
     if (!fixed.emplace(read_power("fix", sides[0]), sides[1]).second) {
       throw InputError(fmt::format("--fix names the power {} twice", sides[0]));
@@ -86,55 +85,53 @@ std::map<int, std::string> read_fixed(const Arguments& pairs) {
   return fixed;
 }
 
-remez::Problem read_fit_problem(const CommandLine& line) {
+FitProblem read_fit_problem(const CommandLine& line) {
   if (line.operands().empty()) throw InputError("fit needs an expression in x, such as 'sin(x)'");
   const auto text = [&](const char* name, const char* otherwise) {
     return line.find<std::string>(name).value_or(otherwise);
   };
   if (line.has("weight") && text("weight", "").empty()) throw InputError("--weight is empty");
-  const remez::Range range = remez::parse_range(text("range", ""));
-  remez::Problem problem{
+  const Range range = parse_range(text("range", ""));
+  FitProblem problem{
       .function = line.operands().front(),
       .lo = range.lo_text,
       .hi = range.hi_text,
       .relative = line.has("relative"),
       .weight = text("weight", ""),
       .fixed = read_fixed(line.find<Arguments>("fix").value_or(Arguments())),
-      .format = fit_choice<remez::Format>("format", text("format", "real"), kFitFormatNames),
-      .method = fit_choice<remez::Method>("method", text("method", "remez"), kFitMethodNames)};
+      .format = fit_choice<CoefficientFormat>("format", text("format", "real"), kFitFormatNames),
+      .method = fit_choice<FitMethod>("method", text("method", "remez"), kFitMethodNames)};
   problem.tolerance = line.find<double>("tolerance").value_or(problem.tolerance);
   problem.max_iterations = line.find<int>("max-iterations").value_or(problem.max_iterations);
   return problem;
 }
 
-remez::Basis read_basis(const CommandLine& line) {
+Basis read_basis(const CommandLine& line) {
   if (line.has("odd") + line.has("even") + line.has("powers") > 1) {
     throw InputError("give only one of --odd, --even and --powers");
   }
-  return line.has("odd")    ? remez::Basis::odd
-         : line.has("even") ? remez::Basis::even
-                            : remez::Basis::full;
+  return line.has("odd") ? Basis::odd : line.has("even") ? Basis::even : Basis::full;
 }
 
-std::vector<remez::Fit> run_fits(const CommandLine& line, remez::Problem problem) {
+std::vector<Fit> run_fits(const CommandLine& line, FitProblem problem) {
   if (line.has("degree") + line.has("max-error") + line.has("powers") != 1) {
     throw InputError("give exactly one of --degree, --max-error and --powers");
   }
-  const remez::Basis basis = read_basis(line);
+  const Basis basis = read_basis(line);
   if (const auto budget = line.find<std::string>("max-error")) {
-    return {remez::fit_lowest_degree(problem, basis, remez::evaluate_constant(*budget))};
+    return {fit_lowest_degree(problem, basis, evaluate_constant(*budget))};
   }
   std::set<std::vector<int>> power_sets;
   if (const auto powers = line.find<std::string>("powers"))
     power_sets.insert(read_powers("powers", *powers));
   if (const auto degrees = line.find<std::string>("degree")) {
     for (const int degree : read_powers("degree", *degrees))
-      power_sets.insert(remez::powers_up_to(degree, basis));
+      power_sets.insert(powers_up_to(degree, basis));
   }
-  std::vector<remez::Fit> fits;
+  std::vector<Fit> fits;
   for (const std::vector<int>& powers : power_sets) {
     problem.powers = powers;
-    remez::Fit fit = remez::fit(problem);
+    Fit fit = polytrig::fit(problem);
     // Below a fixed power, several lists have one degree. The last has the most terms.
     if (!fits.empty() && fits.back().powers.back() == fit.powers.back()) fits.pop_back();
     fits.push_back(std::move(fit));
@@ -143,7 +140,7 @@ std::vector<remez::Fit> run_fits(const CommandLine& line, remez::Problem problem
 }
 
 FitFile fit_file_kind(const std::filesystem::path& path, FitFile otherwise) {
-  const std::string extension = kernels::lower_case(path.extension().string());
+  const std::string extension = lower_case(path.extension().string());
   if (extension == ".h" || extension == ".hpp" || extension == ".cuh") return FitFile::header;
   return extension == ".csv" ? FitFile::csv : extension == ".json" ? FitFile::json : otherwise;
 }
@@ -181,12 +178,12 @@ int fit_command(const Arguments& arguments) {
   const FitFile printed = line.has("json") ? FitFile::json : FitFile::text;
   const Arguments paths = line.find<Arguments>("output").value_or(Arguments());
   for (const std::string& path : paths) {
-    kernels::require_writable(path);
+    require_writable(path);
     if (fit_file_kind(path, printed) != FitFile::header) continue;
     constants_prefix(line, path);
-    if (results.problem.format != remez::Format::real) continue;
+    if (results.problem.format != CoefficientFormat::real) continue;
     if (line.has("format")) throw InputError("a header needs --format f64, f32 or f16");
-    results.problem.format = remez::Format::f64;
+    results.problem.format = CoefficientFormat::f64;
   }
 
   results.fits = run_fits(line, results.problem);
@@ -196,7 +193,7 @@ int fit_command(const Arguments& arguments) {
     return kind == FitFile::json ? fit_json(results) : fit_text(results);
   };
   for (const std::string& path : paths)
-    kernels::write_file(path, render(fit_file_kind(path, printed), path));
+    write_file(path, render(fit_file_kind(path, printed), path));
   fmt::print("{}", render(printed, ""));
   return 0;
 }

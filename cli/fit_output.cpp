@@ -11,35 +11,35 @@ namespace {
 /// Of the JSON, the CSV and the header alike.
 constexpr int kFitOutputVersion = 1;
 
-const std::string& fit_format_name(const remez::Problem& problem) {
+const std::string& fit_format_name(const FitProblem& problem) {
   return kFitFormatNames[static_cast<std::size_t>(problem.format)];
 }
 
-const std::string& fit_method_name(const remez::Problem& problem) {
+const std::string& fit_method_name(const FitProblem& problem) {
   return kFitMethodNames[static_cast<std::size_t>(problem.method)];
 }
 
-const char* error_kind(const remez::Problem& problem) {
+const char* error_kind(const FitProblem& problem) {
   return problem.relative ? "relative" : problem.weight.empty() ? "absolute" : "weighted";
 }
 
 /// What was asked, on one line whatever blanks the expressions hold.
-std::string describe_fit_problem(const remez::Problem& problem) {
+std::string describe_fit_problem(const FitProblem& problem) {
   std::string line = fmt::format("{} on [{}, {}], {} error", problem.function, problem.lo,
                                  problem.hi, error_kind(problem));
   if (!problem.weight.empty()) line += fmt::format(" with weight {}", problem.weight);
   line += fmt::format(", {} coefficients", fit_format_name(problem));
-  if (problem.method != remez::Method::remez) line += ", method " + fit_method_name(problem);
+  if (problem.method != FitMethod::remez) line += ", method " + fit_method_name(problem);
   std::ranges::replace_if(
       line, [](unsigned char c) { return c < ' '; }, ' ');
   return line;
 }
 
-std::string coefficient_lines(const remez::Problem& problem, const remez::Fit& fit) {
+std::string coefficient_lines(const FitProblem& problem, const Fit& fit) {
   std::string text;
   for (std::size_t k = 0; k < fit.powers.size(); ++k) {
     std::string value = fit.decimals[k].starts_with('-') ? fit.decimals[k] : " " + fit.decimals[k];
-    if (problem.format != remez::Format::real) {
+    if (problem.format != CoefficientFormat::real) {
       value = fmt::format("{:< 24a} {: }", fit.coefficients[k], fit.coefficients[k]);
     }
     text += fmt::format("  x^{:<3} {}{}\n", fit.powers[k], value,
@@ -48,18 +48,18 @@ std::string coefficient_lines(const remez::Problem& problem, const remez::Fit& f
   return text;
 }
 
-std::string evaluation_warning(const remez::Fit& fit) {
+std::string evaluation_warning(const Fit& fit) {
   return fmt::format(
       "no machine format can evaluate this polynomial to its stated error: even in f64, Horner's "
       "rule adds about {:.1e}",
       fit.f64_evaluation_error);
 }
 
-std::string error_lines(const remez::Problem& problem, const remez::Fit& fit) {
+std::string error_lines(const FitProblem& problem, const Fit& fit) {
   std::string text = fmt::format("max error       {}\n", fit.max_error_decimal);
-  if (fit.rounded_error && problem.method == remez::Method::remez) {
+  if (fit.rounded_error && problem.method == FitMethod::remez) {
     text += fmt::format("plain rounding  {:.12g}\n", *fit.rounded_error);
-  } else if (!fit.rounded_error && problem.format != remez::Format::real) {
+  } else if (!fit.rounded_error && problem.format != CoefficientFormat::real) {
     text += fmt::format(
         "plain rounding  overflows {}; a range nearer to [-1, 1] needs smaller coefficients\n",
         fit_format_name(problem));
@@ -67,14 +67,14 @@ std::string error_lines(const remez::Problem& problem, const remez::Fit& fit) {
   if (fit.a_priori_bound) text += fmt::format("a-priori bound  {:.6g}\n", *fit.a_priori_bound);
   text +=
       fmt::format("real optimum    between {:.12g} and {:.12g}", fit.lower_bound, fit.upper_bound);
-  if (problem.method == remez::Method::remez) {
+  if (problem.method == FitMethod::remez) {
     text += fmt::format(" (iterations: {}, bits: {})", fit.iterations, fit.precision_bits);
   }
   if (is_beyond_machine_formats(fit)) text += "\nwarning         " + evaluation_warning(fit);
   return text + "\n";
 }
 
-nlohmann::ordered_json fit_fields(const remez::Fit& fit) {
+nlohmann::ordered_json fit_fields(const Fit& fit) {
   nlohmann::ordered_json fields = {{"degree", fit.powers.back()},
                                    {"powers", fit.powers},
                                    {"coefficients", fit.decimals},
@@ -85,7 +85,7 @@ nlohmann::ordered_json fit_fields(const remez::Fit& fit) {
                                    {"iterations", fit.iterations},
                                    {"precision_bits", fit.precision_bits},
                                    {"reference", nlohmann::ordered_json::array()}};
-  for (const remez::ErrorPoint& point : fit.reference) {
+  for (const ErrorPoint& point : fit.reference) {
     fields["reference"].push_back({{"x", point.x}, {"error", point.error}});
   }
   if (fit.rounded_error) fields["rounded_error"] = *fit.rounded_error;
@@ -99,7 +99,7 @@ nlohmann::ordered_json fit_fields(const remez::Fit& fit) {
 
 std::string fit_text(const FitResults& results) {
   std::string text = describe_fit_problem(results.problem) + "\n";
-  for (const remez::Fit& fit : results.fits) {
+  for (const Fit& fit : results.fits) {
     text += fmt::format("\ndegree {}\n{}{}", fit.powers.back(),
                         coefficient_lines(results.problem, fit), error_lines(results.problem, fit));
   }
@@ -107,7 +107,7 @@ std::string fit_text(const FitResults& results) {
 }
 
 std::string fit_json(const FitResults& results) {
-  const remez::Problem& problem = results.problem;
+  const FitProblem& problem = results.problem;
   nlohmann::ordered_json object = {
       {"version", kFitOutputVersion},
       {"function", problem.function},
@@ -119,15 +119,15 @@ std::string fit_json(const FitResults& results) {
   if (results.fits.size() == 1) {
     object.update(fit_fields(results.fits.front()));
   } else {
-    for (const remez::Fit& fit : results.fits) object["fits"].push_back(fit_fields(fit));
+    for (const Fit& fit : results.fits) object["fits"].push_back(fit_fields(fit));
   }
   return object.dump(2) + "\n";
 }
 
 std::string fit_csv(const FitResults& results, int points) {
   std::string text = "x,error,degree,version\n";
-  for (const remez::Fit& fit : results.fits) {
-    for (const remez::ErrorPoint& point : remez::error_curve(results.problem, fit, points)) {
+  for (const Fit& fit : results.fits) {
+    for (const ErrorPoint& point : error_curve(results.problem, fit, points)) {
       text +=
           fmt::format("{},{},{},{}\n", point.x, point.error, fit.powers.back(), kFitOutputVersion);
     }
@@ -136,7 +136,7 @@ std::string fit_csv(const FitResults& results, int points) {
 }
 
 std::string fit_header(const FitResults& results, const std::string& name) {
-  const bool wide = results.problem.format == remez::Format::f64;
+  const bool wide = results.problem.format == CoefficientFormat::f64;
   std::string text = fmt::format(
       "// {0}.\n"
       "// Written by polytrig fit, header version {1}. {2}_N_cK multiplies x^K in the polynomial\n"
@@ -150,7 +150,7 @@ std::string fit_header(const FitResults& results, const std::string& name) {
         "typedef char {}_needs_double_constants[sizeof(0.1) == sizeof(double) ? 1 : -1];\n",
         name);
   }
-  for (const remez::Fit& fit : results.fits) {
+  for (const Fit& fit : results.fits) {
     const std::string prefix = fmt::format("{}_{}", name, fit.powers.back());
     if (is_beyond_machine_formats(fit)) text += "\n// Warning: " + evaluation_warning(fit) + ".";
     text += fmt::format("\nstatic const double {}_max_error = {};\n", prefix, fit.max_error);

@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "remez/fit.hpp"
+#include "polytrig/fit.hpp"
 
 namespace polytrig::cli {
 
 /// One problem, fitted at one degree or several.
 struct FitResults {
-  remez::Problem problem;
-  std::vector<remez::Fit> fits;
+  FitProblem problem;
+  std::vector<Fit> fits;
 };
 
 /// The spellings on the command line and in JSON, in the order of the enumerators.

@@ -1,4 +1,4 @@
-#include "kernels/generate/generate.hpp"
+#include "polytrig/generate.hpp"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,9 @@
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/verify_output.hpp"
-#include "kernels/support/files.hpp"
-#include "remez/error.hpp"
+#include "kernels/search/request.hpp"
+#include "polytrig/error.hpp"
+#include "support/files.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -37,34 +38,33 @@ void declare_generate_options(CommandLine& line) {
   add("json", "print one JSON object");
 }
 
-kernels::Request read_generate_request(const CommandLine& line) {
+GenerateRequest read_generate_request(const CommandLine& line) {
   using kernels::parse_choice;
   if (line.operands().empty())
     throw InputError("generate needs sin, cos, sincos or an expression in x");
   const auto word = [&](const char* option) { return line.find<std::string>(option).value_or(""); };
-  kernels::Request request{
-      .function = line.operands().front(),
-      .degree = line.find<int>("degree"),
-      .max_error = line.find<std::string>("max-error"),
-      .max_ulp = line.find<std::string>("max-ulp"),
-      .range = line.find<std::string>("range"),
-      .unit = parse_choice<kernels::Unit>(word("unit"), "unit"),
-      .type = parse_choice<kernels::Type>(word("type"), "type"),
-      .target = parse_choice<kernels::Target>(word("target"), "target"),
-      .rounding = parse_choice<kernels::Rounding>(word("rounding"), "rounding"),
-      .guarantee = line.has("guarantee"),
-      .mix = line.has("mix"),
-      .name = line.find<std::string>("name")};
+  GenerateRequest request{.function = line.operands().front(),
+                          .degree = line.find<int>("degree"),
+                          .max_error = line.find<std::string>("max-error"),
+                          .max_ulp = line.find<std::string>("max-ulp"),
+                          .range = line.find<std::string>("range"),
+                          .unit = parse_choice<Unit>(word("unit"), "unit"),
+                          .type = parse_choice<Type>(word("type"), "type"),
+                          .target = parse_choice<CodeTarget>(word("target"), "target"),
+                          .rounding = parse_choice<Rounding>(word("rounding"), "rounding"),
+                          .guarantee = line.has("guarantee"),
+                          .mix = line.has("mix"),
+                          .name = line.find<std::string>("name")};
   if (line.has("reduction"))
-    request.reduction = parse_choice<kernels::Period>(word("reduction"), "reduction");
+    request.reduction = parse_choice<Period>(word("reduction"), "reduction");
   return request;
 }
 
-void print_generated_json(const kernels::Generated& generated, kernels::Device device) {
-  const kernels::Contract& contract = generated.contract;
+void print_generated_json(const GeneratedHeader& generated, Device device) {
+  const Contract& contract = generated.contract;
   nlohmann::ordered_json json = checked_header_json(contract, contract.findings, device);
   json["runners_up"] = nlohmann::ordered_json::array();
-  for (const kernels::Contestant& line : generated.table) {
+  for (const Alternative& line : generated.table) {
     if (line.chosen) continue;
     json["runners_up"].push_back({{"method", line.method},
                                   {"operations", line.cost.issue_slots},
@@ -74,13 +74,13 @@ void print_generated_json(const kernels::Generated& generated, kernels::Device d
   fmt::print("{}\n", json.dump(2));
 }
 
-void print_generated(const kernels::Generated& generated, kernels::Device device) {
-  const kernels::Contract& contract = generated.contract;
+void print_generated(const GeneratedHeader& generated, Device device) {
+  const Contract& contract = generated.contract;
   print_checked_header(contract, contract.findings, device);
   fmt::print(
       "\nThe choice and the runners-up, whose errors are sampled:\n  Operations  {:>10}  Method\n",
-      contract.budget.metric == kernels::Metric::ulp ? "ULP" : "Error");
-  for (const kernels::Contestant& line : generated.table) {
+      contract.budget.metric == ErrorMetric::ulp ? "ULP" : "Error");
+  for (const Alternative& line : generated.table) {
     fmt::print("{} {:>10}  {:>10.3g}  {}\n", line.chosen ? '>' : ' ', line.cost.issue_slots,
                line.error, line.method);
   }
@@ -97,14 +97,13 @@ int generate_command(const Arguments& arguments) {
       "Example: polytrig generate sincos --max-error 1e-4 --range -100:100 -o fast_trig.h");
   declare_generate_options(line);
   if (!line.parse(arguments, 1)) return 0;
-  const kernels::Request request = read_generate_request(line);
-  const kernels::Device device =
-      kernels::choose_device(line.find<std::string>("device").value_or(""));
+  const GenerateRequest request = read_generate_request(line);
+  const Device device = choose_device(line.find<std::string>("device").value_or(""));
   const std::string output = line.find<std::string>("output").value_or("");
-  kernels::require_writable(output);
+  require_writable(output);
 
-  const kernels::Generated generated = kernels::generate(request, device, progress_bar());
-  kernels::write_file(output, generated.header);
+  const GeneratedHeader generated = generate(request, device, progress_bar());
+  write_file(output, generated.header);
   (line.has("json") ? print_generated_json : print_generated)(generated, device);
   return 0;
 }

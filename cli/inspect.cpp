@@ -7,11 +7,11 @@
 #include "cli/commands.hpp"
 #include "cli/inspect_output.hpp"
 #include "cli/progress_bar.hpp"
-#include "kernels/generate/spelling.hpp"
-#include "kernels/runtime/nvrtc_library.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "kernels/search/spelling.hpp"
+#include "polytrig/error.hpp"
+#include "runtime/nvrtc_library.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -37,9 +37,9 @@ void declare_inspect_options(CommandLine& line) {
 }
 
 int usual_architecture() {
-  const std::optional<kernels::NvrtcLibrary>& nvrtc = kernels::nvrtc_library();
-  if (!nvrtc || !kernels::has_gpu()) return kArchitectureWithoutGpu;
-  const int own = kernels::gpu().architecture;
+  const std::optional<runtime::NvrtcLibrary>& nvrtc = runtime::nvrtc_library();
+  if (!nvrtc || !has_gpu()) return kArchitectureWithoutGpu;
+  const int own = runtime::gpu().architecture;
   const int shown = nvrtc->nearest_architecture(own);
   if (shown != own) {
     fmt::print(stderr,
@@ -51,11 +51,11 @@ int usual_architecture() {
 
 int read_architecture(const std::optional<std::string>& text) {
   if (!text) return usual_architecture();
-  const std::string word = kernels::lower_case(kernels::trim(*text));
-  const auto number = kernels::parse_integer(word.substr(word.starts_with("sm_") ? 3 : 0));
-  if (!number || *number < kernels::kOldestArchitecture || *number > 999) {
+  const std::string word = lower_case(trim(*text));
+  const auto number = parse_integer(word.substr(word.starts_with("sm_") ? 3 : 0));
+  if (!number || *number < runtime::kOldestArchitecture || *number > 999) {
     throw InputError(fmt::format("--arch takes a number from {} up, such as 90 or sm_86, not '{}'",
-                                 kernels::kOldestArchitecture, *text));
+                                 runtime::kOldestArchitecture, *text));
   }
   return static_cast<int>(*number);
 }
@@ -70,8 +70,8 @@ InspectedKernel mriq_to_inspect(const CommandLine& line, int architecture) {
   namespace mriq = apps::mriq;
   refuse_options_of("a function, not for mriq",
                     {"mode", "chains", "unroll", "threads", "free-registers"}, line);
-  const mriq::Target target = kernels::has_gpu() && kernels::gpu().architecture == architecture
-                                  ? mriq::target_of(kernels::Device::cuda)
+  const mriq::Target target = has_gpu() && runtime::gpu().architecture == architecture
+                                  ? mriq::target_of(Device::cuda)
                                   : mriq::target_for_architecture(architecture);
   const mriq::Extent extent =
       mriq::extent_of(mriq::load_input(line.find<std::string>("input").value_or("scattered")));
@@ -80,7 +80,7 @@ InspectedKernel mriq_to_inspect(const CommandLine& line, int architecture) {
   const mriq::BlockLayout block = mriq::block_layout(method);
   const int samples = mriq::grid_layout(method, extent, target).chunk_samples;
   return {"MRI-Q with " + mriq::to_string(method),
-          {mriq::kernel_source(method, kernels::Device::cuda),
+          {mriq::kernel_source(method, Device::cuda),
            "mriq_sum",
            {block.threads(), block.shared_bytes(samples)}}};
 }
@@ -89,31 +89,31 @@ InspectedKernel function_to_inspect(const CommandLine& line) {
   namespace calls = apps::calls;
   refuse_options_of("'polytrig inspect mriq'", {"method", "input"}, line);
   const calls::Mode mode = calls::parse_mode(line.find<std::string>("mode").value_or("throughput"));
-  calls::Shape shape = calls::candidate_shapes(
-      mode, kernels::Device::cuda,
+  calls::LoopShape shape = calls::candidate_shapes(
+      mode, Device::cuda,
       {line.find<int>("chains"), line.find<int>("unroll"), line.find<int>("threads")})[0];
   shape.free_registers = line.has("free-registers");
   const calls::Callee callee = calls::load_callee(
-      line.operands()[0], {.device = kernels::choose_device("auto"), .progress = progress_bar()});
+      line.operands()[0], {.device = choose_device("auto"), .progress = progress_bar()});
   InspectedKernel kernel{fmt::format("{} in the {} kernel, shape {}", callee.label,
                                      kernels::spelling_of(mode), to_string(shape)),
-                         {calls::kernel_source(callee, mode, shape, kernels::Device::cuda),
+                         {calls::kernel_source(callee, mode, shape, Device::cuda),
                           calls::kTimedKernel,
                           {shape.threads}}};
   if (mode != calls::Mode::memory) kernel.calls = shape.chains * shape.unroll;
   return kernel;
 }
 
-void write_inspection(const std::filesystem::path& folder, const kernels::Inspection& inspection) {
+void write_inspection(const std::filesystem::path& folder, const runtime::Inspection& inspection) {
   std::error_code failure;
   create_directories(folder, failure);
   if (failure) {
     throw InputError(
         fmt::format("cannot make the folder {}: {}", folder.string(), failure.message()));
   }
-  kernels::write_file(folder / "kernel.cu", inspection.standalone);
-  kernels::write_file(folder / "kernel.ptx", inspection.ptx);
-  if (inspection.sass) kernels::write_file(folder / "kernel.sass", inspection.sass->listing);
+  write_file(folder / "kernel.cu", inspection.standalone);
+  write_file(folder / "kernel.ptx", inspection.ptx);
+  if (inspection.sass) write_file(folder / "kernel.sass", inspection.sass->listing);
 }
 
 }  // namespace
@@ -130,11 +130,11 @@ int inspect_command(const Arguments& arguments) {
   if (line.operands().empty()) throw InputError("inspect needs a header, a function or mriq");
   const int architecture = read_architecture(line.find<std::string>("arch"));
 
-  InspectedKernel kernel = kernels::lower_case(line.operands()[0]) == "mriq"
+  InspectedKernel kernel = lower_case(line.operands()[0]) == "mriq"
                                ? mriq_to_inspect(line, architecture)
                                : function_to_inspect(line);
   if (line.has("fast-math")) kernel.specimen.source.options.emplace_back("--use_fast_math");
-  const kernels::Inspection inspection = kernels::inspect(kernel.specimen, architecture);
+  const runtime::Inspection inspection = runtime::inspect(kernel.specimen, architecture);
   if (const auto folder = line.find<std::string>("output")) write_inspection(*folder, inspection);
   (line.has("json") ? print_inspection_json : print_inspection)(kernel, inspection);
   return 0;

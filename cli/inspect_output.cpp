@@ -10,33 +10,33 @@ namespace {
 
 /// The shortest iteration of the loop that makes the calls, if the kernel has such a loop.
 std::optional<double> instructions_per_call(const InspectedKernel& kernel,
-                                            const kernels::MachineCode& code) {
-  const auto outer = std::ranges::find(code.loops, 0, &kernels::Loop::depth);
+                                            const runtime::MachineCode& code) {
+  const auto outer = std::ranges::find(code.loops, 0, &runtime::Loop::depth);
   if (!kernel.calls || outer == code.loops.end()) return std::nullopt;
   return static_cast<double>(outer->shortest_iteration.size()) / *kernel.calls;
 }
 
-void print_mix(const std::string& heading, std::span<const kernels::Instruction> instructions) {
-  const kernels::InstructionMix mix = kernels::mix_of(instructions);
+void print_mix(const std::string& heading, std::span<const runtime::Instruction> instructions) {
+  const runtime::InstructionMix mix = runtime::mix_of(instructions);
   fmt::print("\n{}: {} instructions, {} register reads\n", heading, mix.instructions,
              mix.register_reads);
   for (const auto& [pipe, count] : mix.by_pipe) {
     std::map<std::string_view, int> bases;
     for (const auto& [opcode, uses] : mix.by_opcode) {
-      if (kernels::pipe_of(opcode) == pipe) bases[kernels::base_opcode(opcode)] += uses;
+      if (runtime::pipe_of(opcode) == pipe) bases[runtime::base_opcode(opcode)] += uses;
     }
-    fmt::print("  {:<8}{:>6} ", kernels::to_string(pipe), count);
+    fmt::print("  {:<8}{:>6} ", to_string(pipe), count);
     for (const auto& [opcode, uses] : bases) fmt::print("  {} {}", opcode, uses);
     fmt::print("\n");
   }
 }
 
 /// Unrolling repeats an inner loop many times over, so loops of one mix are shown once.
-void print_loops(const std::vector<kernels::Loop>& loops) {
+void print_loops(const std::vector<runtime::Loop>& loops) {
   for (auto loop = loops.begin(); loop != loops.end(); ++loop) {
-    const auto opcodes = kernels::mix_of(loop->body).by_opcode;
-    const auto is_alike = [&](const kernels::Loop& other) {
-      return kernels::mix_of(other.body).by_opcode == opcodes;
+    const auto opcodes = runtime::mix_of(loop->body).by_opcode;
+    const auto is_alike = [&](const runtime::Loop& other) {
+      return runtime::mix_of(other.body).by_opcode == opcodes;
     };
     if (std::any_of(loops.begin(), loop, is_alike)) continue;
     std::string heading =
@@ -52,23 +52,23 @@ void print_loops(const std::vector<kernels::Loop>& loops) {
   }
 }
 
-nlohmann::ordered_json mix_json(std::span<const kernels::Instruction> instructions) {
-  const kernels::InstructionMix mix = kernels::mix_of(instructions);
+nlohmann::ordered_json mix_json(std::span<const runtime::Instruction> instructions) {
+  const runtime::InstructionMix mix = runtime::mix_of(instructions);
   nlohmann::ordered_json json = {{"instructions", mix.instructions},
                                  {"register_reads", mix.register_reads},
                                  {"by_opcode", mix.by_opcode}};
   for (const auto& [pipe, count] : mix.by_pipe) {
-    json["by_pipe"][std::string(kernels::to_string(pipe))] = count;
+    json["by_pipe"][std::string(to_string(pipe))] = count;
   }
   return json;
 }
 
-nlohmann::ordered_json sass_json(const InspectedKernel& kernel, const kernels::MachineCode& code) {
+nlohmann::ordered_json sass_json(const InspectedKernel& kernel, const runtime::MachineCode& code) {
   nlohmann::ordered_json json = mix_json(code.instructions);
   if (const auto count = instructions_per_call(kernel, code))
     json["instructions_per_call"] = *count;
   json["loops"] = nlohmann::ordered_json::array();
-  for (const kernels::Loop& loop : code.loops) {
+  for (const runtime::Loop& loop : code.loops) {
     json["loops"].push_back({{"address", loop.address},
                              {"depth", loop.depth},
                              {"innermost", loop.innermost},
@@ -80,9 +80,9 @@ nlohmann::ordered_json sass_json(const InspectedKernel& kernel, const kernels::M
 
 }  // namespace
 
-void print_inspection(const InspectedKernel& kernel, const kernels::Inspection& inspection) {
-  const kernels::Resources& resources = inspection.resources;
-  const kernels::BlockNeeds& block = kernel.specimen.block;
+void print_inspection(const InspectedKernel& kernel, const runtime::Inspection& inspection) {
+  const runtime::Resources& resources = inspection.resources;
+  const runtime::BlockNeeds& block = kernel.specimen.block;
   fmt::print("{}, compiled for {}\n\n", kernel.title, inspection.target);
   fmt::print("  Block      {} threads, {} bytes of shared memory\n", block.threads,
              resources.static_shared_bytes + block.dynamic_shared_bytes);
@@ -106,9 +106,9 @@ void print_inspection(const InspectedKernel& kernel, const kernels::Inspection& 
   print_loops(inspection.sass->loops);
 }
 
-void print_inspection_json(const InspectedKernel& kernel, const kernels::Inspection& inspection) {
-  const kernels::Resources& resources = inspection.resources;
-  const kernels::BlockNeeds& block = kernel.specimen.block;
+void print_inspection_json(const InspectedKernel& kernel, const runtime::Inspection& inspection) {
+  const runtime::Resources& resources = inspection.resources;
+  const runtime::BlockNeeds& block = kernel.specimen.block;
   nlohmann::ordered_json json = {
       {"subject", kernel.title},
       {"kernel", kernel.specimen.kernel},

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "cli/commands.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -58,7 +58,7 @@ int dispatch(const Arguments& words) {
     names.emplace_back(command.name);
   }
   throw InputError(fmt::format("unknown command '{}'; the nearest is '{}'", words[0],
-                               kernels::nearest_word(words[0], names)));
+                               nearest_word(words[0], names)));
 }
 
 int complain(const char* message, int status) {

@@ -6,10 +6,10 @@
 #include "cli/mriq_files.hpp"
 #include "cli/mriq_options.hpp"
 #include "cli/mriq_output.hpp"
-#include "kernels/measure/nvml.hpp"
-#include "kernels/runtime/nvrtc.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "runtime/measure/nvml.hpp"
+#include "runtime/nvrtc.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -47,7 +47,7 @@ apps::mriq::Input input_option(const CommandLine& line) {
   if (!name) throw InputError("mriq needs an input: -i FILE, or -i scattered for a built-in one");
   apps::mriq::Input input = load_input_with_notes(*name);
   for (const std::string& word : line.operands()) {
-    const auto count = kernels::parse_integer(word);
+    const auto count = parse_integer(word);
     if (!count) throw InputError(fmt::format("numK must be a whole number, not '{}'", word));
     apps::mriq::keep_first_samples(input, *count);
   }
@@ -84,7 +84,7 @@ void print_mriq_notes(const CommandLine& line, const apps::mriq::Measurements& m
   }
   if (line.has("energy") && !measurements.methods[0].energy) {
     fmt::print(stderr, "Note: energy is not measured, since {}.\n",
-               kernels::why_energy_is_absent());
+               runtime::why_energy_is_absent());
   }
 }
 
@@ -98,7 +98,7 @@ int mriq_command(const Arguments& arguments) {
   if (!line.parse(arguments, 1)) return 0;
 
   const std::string choice = line.find<std::string>("device").value_or("auto");
-  const kernels::Device device = kernels::choose_device(choice);
+  const Device device = choose_device(choice);
   apps::mriq::MeasureRequest request{.methods = methods_option(line),
                                      .budget = budget_option(line)};
   if (line.has("energy")) request.energy.emplace();
@@ -110,15 +110,15 @@ int mriq_command(const Arguments& arguments) {
     request.reference = apps::mriq::unrounded_reference(
         apps::mriq::load_unrounded_output(*reference_file), problem.extent().voxels);
   }
-  if (device == kernels::Device::cpu && kernels::lower_case(choice) == "auto") {
-    fmt::print(stderr, "Note: running on the CPU, since {}.\n", kernels::gpu_problem());
+  if (device == Device::cpu && lower_case(choice) == "auto") {
+    fmt::print(stderr, "Note: running on the CPU, since {}.\n", gpu_problem());
   }
-  if (device == kernels::Device::cuda && !kernels::ptx_fallback_note().empty()) {
-    fmt::print(stderr, "Note: {}.\n", kernels::ptx_fallback_note());
+  if (device == Device::cuda && !runtime::ptx_fallback_note().empty()) {
+    fmt::print(stderr, "Note: {}.\n", runtime::ptx_fallback_note());
   }
   if (line.has("compare")) {
-    const Words usual = methods_that_fit(
-        device == kernels::Device::cuda ? kComparedOnGpu : kComparedOnCpu, problem);
+    const Words usual =
+        methods_that_fit(device == Device::cuda ? kComparedOnGpu : kComparedOnCpu, problem);
     request.methods.insert(request.methods.begin(), usual.begin(), usual.end());
   }
   if (const auto path = line.find<std::string>("save-input")) {

@@ -5,9 +5,9 @@
 #include <filesystem>
 
 #include "apps/mriq/arrays.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -36,8 +36,7 @@ bool spoils(const path& written, const path& read, bool (*is_read_array)(std::st
   std::error_code ignored;
   if (!is_directory(read, ignored)) return exists(read, ignored) && is_same_file(written, read);
   const auto is_array = [&](const path& file) {
-    return kernels::lower_case(file.extension().string()) == ".npy" &&
-           is_read_array(file.stem().string());
+    return lower_case(file.extension().string()) == ".npy" && is_read_array(file.stem().string());
   };
   for (const auto& entry : std::filesystem::directory_iterator(read, ignored)) {
     if (is_array(entry.path()) && is_same_file(written, entry.path())) return true;
@@ -60,7 +59,7 @@ void check_mriq_outputs(const CommandLine& line) {
             fmt::format("--{} '{}' would overwrite the {} '{}'", written, *file, read, *source));
       }
     }
-    kernels::require_writable(*file);
+    require_writable(*file);
   }
   const auto output = line.find<std::string>("output");
   const auto saved = line.find<std::string>("save-input");

@@ -6,7 +6,7 @@
 
 #include "apps/mriq/load.hpp"
 #include "apps/mriq/plan.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
 
 namespace polytrig::cli {
 

@@ -65,14 +65,13 @@ void print_sample_caveat(const Problem& problem, const Measurements& measurement
 std::string describe_problem(const Problem& problem) {
   const apps::mriq::Extent& extent = problem.extent();
   return fmt::format("MRI-Q on the {} ({}): {} samples, {} voxels, phases within {:.3g} turns",
-                     problem.device() == kernels::Device::cpu ? "CPU" : "GPU",
-                     kernels::device_name(problem.device()), extent.samples, extent.voxels,
-                     extent.phase_turns);
+                     problem.device() == Device::cpu ? "CPU" : "GPU", device_name(problem.device()),
+                     extent.samples, extent.voxels, extent.phase_turns);
 }
 
 nlohmann::ordered_json problem_json(const Problem& problem) {
   return {{"device", to_string(problem.device())},
-          {"device_name", kernels::device_name(problem.device())},
+          {"device_name", device_name(problem.device())},
           {"samples", problem.extent().samples},
           {"voxels", problem.extent().voxels},
           {"max_phase_turns", problem.extent().phase_turns}};
@@ -83,7 +82,7 @@ nlohmann::ordered_json budget_json(const apps::mriq::Budget& budget) {
   return {{"budget", "max_rel_l2"}, {"max_rel_l2", *budget.max_rel_l2_error}};
 }
 
-nlohmann::ordered_json time_and_quality_json(const kernels::Summary& kernel_ms,
+nlohmann::ordered_json time_and_quality_json(const runtime::Summary& kernel_ms,
                                              const std::optional<apps::mriq::Quality>& quality) {
   nlohmann::ordered_json json = {{"kernel_ms", kernel_ms.median},
                                  {"kernel_ms_spread", kernel_ms.spread()},

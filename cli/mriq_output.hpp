@@ -13,7 +13,7 @@ std::string describe_problem(const apps::mriq::Problem& problem);
 
 nlohmann::ordered_json problem_json(const apps::mriq::Problem& problem);
 nlohmann::ordered_json budget_json(const apps::mriq::Budget& budget);
-nlohmann::ordered_json time_and_quality_json(const kernels::Summary& kernel_ms,
+nlohmann::ordered_json time_and_quality_json(const runtime::Summary& kernel_ms,
                                              const std::optional<apps::mriq::Quality>& quality);
 
 /// `reference` names what the outputs were checked against.

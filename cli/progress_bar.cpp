@@ -43,7 +43,7 @@ class ProgressBar {
 
 }  // namespace
 
-kernels::Progress progress_bar() {
+Progress progress_bar() {
   return [bar = std::make_shared<ProgressBar>()](std::string_view activity, double fraction) {
     bar->show(activity, fraction);
   };

@@ -6,8 +6,8 @@
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/run_output.hpp"
-#include "kernels/measure/nvml.hpp"
-#include "kernels/support/process.hpp"
+#include "runtime/measure/nvml.hpp"
+#include "support/process.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -50,7 +50,7 @@ Config config_of(const CommandLine& line) {
   if (std::error_code ignored; data && !std::filesystem::is_directory(*data, ignored)) {
     throw InputError(fmt::format("--data: '{}' is not a folder", *data));
   }
-  config.data_folder = data.value_or(kernels::environment_value("POLYTRIG_DATA_DIR").value_or(""));
+  config.data_folder = data.value_or(environment_value("POLYTRIG_DATA_DIR").value_or(""));
   return config;
 }
 
@@ -113,7 +113,7 @@ void print_run(const Config& config, const RunReport& report, const std::string&
   print_records(report.records);
   const auto has_energy = [](const Json& record) { return record.contains("energy_mj"); };
   if (config.energy && std::ranges::none_of(report.records, has_energy)) {
-    fmt::print("\nEnergy is absent: {}.\n", kernels::why_energy_is_absent());
+    fmt::print("\nEnergy is absent: {}.\n", runtime::why_energy_is_absent());
   }
   fmt::print("\n{} measured, {} reused, {} skipped, {} failed: {}\n",
              count_status(report, "ok") - report.reused, report.reused,

@@ -4,7 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "experiments/provenance.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -26,7 +26,7 @@ What would a cheaper special-function unit buy? Every figure is modelled unless 
 
 }  // namespace
 
-void print_sfu_json(const nlohmann::ordered_json& result, kernels::Device device) {
+void print_sfu_json(const nlohmann::ordered_json& result, Device device) {
   nlohmann::ordered_json json = {{"format", kSfuFormat}};
   json.update(result);
   json["provenance"] = experiments::machine_provenance(device);

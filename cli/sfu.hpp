@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/command_line.hpp"
-#include "kernels/runtime/device.hpp"
+#include "runtime/device.hpp"
 
 namespace polytrig::cli {
 
@@ -15,6 +15,6 @@ int sfu_predict_command(const Arguments& arguments);
 int sfu_require_command(const Arguments& arguments);
 
 /// Prints a subcommand's result, with its format and provenance.
-void print_sfu_json(const nlohmann::ordered_json& result, kernels::Device device);
+void print_sfu_json(const nlohmann::ordered_json& result, Device device);
 
 }  // namespace polytrig::cli

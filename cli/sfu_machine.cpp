@@ -8,14 +8,14 @@
 #include "cli/progress_bar.hpp"
 #include "cli/sfu.hpp"
 #include "cli/table.hpp"
-#include "kernels/measure/nvml.hpp"
 #include "kernels/model/calibrate.hpp"
 #include "kernels/model/machine_file.hpp"
-#include "kernels/runtime/architecture.hpp"
-#include "kernels/runtime/nvrtc.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/parallel.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "runtime/architecture.hpp"
+#include "runtime/measure/nvml.hpp"
+#include "runtime/nvrtc.hpp"
+#include "support/files.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -47,7 +47,7 @@ kernels::Work standard_pair_work(const std::string& method) {
 
 nlohmann::ordered_json prediction_json(const std::string& method, const kernels::Machine& machine,
                                        const kernels::Work& work) {
-  if (work.on(kernels::Pipe::tensor) > 0 && !machine.pipes.contains(kernels::Pipe::tensor)) {
+  if (work.on(runtime::Pipe::tensor) > 0 && !machine.pipes.contains(runtime::Pipe::tensor)) {
     throw InputError(
         fmt::format("method '{}' uses tensor cores, and the {} has none", method, machine.name));
   }
@@ -62,23 +62,23 @@ nlohmann::ordered_json prediction_json(const std::string& method, const kernels:
 /// Methods that the user names must all run. Of the usual ones, those run that fit the GPU.
 nlohmann::ordered_json validated_predictions(const Arguments& methods, bool are_named,
                                              const kernels::Machine& machine) {
-  kernels::require_gpu("--validate");
-  kernels::require_machine_code(kernels::gpu().architecture);
+  runtime::require_gpu("--validate");
+  runtime::require_machine_code(runtime::gpu().architecture);
   if (machine.energy_unit != "pJ")
     throw InputError("--validate needs a machine whose energy is in pJ");
-  const apps::mriq::Problem problem(apps::mriq::synthesize({}), kernels::Device::cuda);
+  const apps::mriq::Problem problem(apps::mriq::synthesize({}), Device::cuda);
   const double ps_per_ms = 1e9 / problem.input().pairs();
   const apps::mriq::MeasureRequest request{
       .methods = are_named ? methods : methods_that_fit(methods, problem),
       .check = apps::mriq::Check::none,
-      .energy = kernels::EnergyPlan{.rounds = 1}};
+      .energy = runtime::EnergyPlan{.rounds = 1}};
   const std::vector<apps::mriq::Measurement> runs = measure(problem, request).methods;
   if (!runs[0].energy) {
     fmt::print(stderr, "Note: energy is not measured, since {}.\n",
-               kernels::why_energy_is_absent());
+               runtime::why_energy_is_absent());
   }
   std::vector<nlohmann::ordered_json> rows(runs.size());
-  kernels::parallel_for(runs.size(), [&](std::size_t i) {
+  parallel_for(runs.size(), [&](std::size_t i) {
     const apps::mriq::Measurement& run = runs[i];
     rows[i] = prediction_json(run.requested, machine, pair_work(run.method, problem.target()));
     rows[i]["measured"]["time_ps"] = ps_per_ms * run.kernel_ms.median;
@@ -90,7 +90,7 @@ nlohmann::ordered_json validated_predictions(const Arguments& methods, bool are_
 nlohmann::ordered_json standard_predictions(const Arguments& methods,
                                             const kernels::Machine& machine) {
   std::vector<nlohmann::ordered_json> rows(methods.size());
-  kernels::parallel_for(methods.size(), [&](std::size_t i) {
+  parallel_for(methods.size(), [&](std::size_t i) {
     rows[i] = prediction_json(methods[i], machine, standard_pair_work(methods[i]));
   });
   return rows;
@@ -127,15 +127,15 @@ int sfu_calibrate_command(const Arguments& arguments) {
                      "the machine file");
   if (!line.parse(arguments, 0)) return 0;
   const std::string path = line.find<std::string>("output").value_or("");
-  kernels::require_writable(path);
+  require_writable(path);
 
   const std::vector<kernels::Observation> observations = kernels::observe_gpu(progress_bar());
-  const kernels::Gpu& gpu = kernels::gpu();
+  const runtime::Gpu& gpu = runtime::gpu();
   const kernels::Machine machine = fit_machine(observations, gpu.name, gpu.multiprocessors);
-  kernels::write_file(path, machine_text(machine));
-  if (!machine.pipes.contains(kernels::Pipe::tensor)) {
+  write_file(path, machine_text(machine));
+  if (!machine.pipes.contains(runtime::Pipe::tensor)) {
     fmt::print(stderr, "Left out: the tensor cores, which polytrig uses from sm_{} on.\n",
-               kernels::kTensorArchitecture);
+               runtime::kTensorArchitecture);
   }
   std::vector<TableRow> rows = {{"Measured loop", "FMAs around", "Clocks", "MHz", "W"}};
   for (const kernels::Observation& seen : observations) {
@@ -159,7 +159,7 @@ int sfu_predict_command(const Arguments& arguments) {
 
   const kernels::Machine machine = machine_option(line);
   const Arguments methods = line.find<Arguments>("method").value_or(
-      machine.pipes.contains(kernels::Pipe::tensor) ? kPredictedMethods
+      machine.pipes.contains(runtime::Pipe::tensor) ? kPredictedMethods
                                                     : kMethodsWithoutTensorCores);
   const nlohmann::ordered_json predictions =
       line.has("validate") ? validated_predictions(methods, line.has("method"), machine)
@@ -168,7 +168,7 @@ int sfu_predict_command(const Arguments& arguments) {
     print_sfu_json({{"machine", machine.name},
                     {"energy_unit", machine.energy_unit},
                     {"per_pair", predictions}},
-                   line.has("validate") ? kernels::Device::cuda : kernels::Device::cpu);
+                   line.has("validate") ? Device::cuda : Device::cpu);
   } else {
     print_predictions(predictions, machine);
   }
@@ -192,7 +192,7 @@ int sfu_require_command(const Arguments& arguments) {
   }
 
   const kernels::Machine machine = machine_option(line);
-  const kernels::PipeCosts today = machine.costs(kernels::Pipe::sfu);
+  const kernels::PipeCosts today = machine.costs(runtime::Pipe::sfu);
   const kernels::RequiredSfu needed =
       required_sfu(machine, standard_pair_work("__sinf"), speed_up, power_ratio);
   if (line.has("json")) {
@@ -205,7 +205,7 @@ int sfu_require_command(const Arguments& arguments) {
                     {"needed", {{"busy_clocks", needed.busy_clocks}, {"energy", needed.energy}}},
                     {"max_speed_up", needed.max_speed_up},
                     {"least_power_ratio", needed.least_power_ratio}},
-                   kernels::Device::cpu);
+                   Device::cpu);
     return 0;
   }
   fmt::print("Modelled: MRI-Q on the {}, {:.3g} times as fast at {:.3g} times the power.\n\n",

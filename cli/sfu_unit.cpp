@@ -11,8 +11,8 @@
 #include "cli/progress_bar.hpp"
 #include "cli/sfu.hpp"
 #include "cli/table.hpp"
-#include "kernels/generate/audit.hpp"
-#include "remez/error.hpp"
+#include "kernels/header/verify.hpp"
+#include "polytrig/error.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -27,8 +27,8 @@ void add_unit_options(CommandLine& line) {
   add("json", "print one JSON object");
 }
 
-kernels::Device unit_device(const CommandLine& line) {
-  return kernels::choose_device(line.find<std::string>("device").value_or("auto"));
+Device unit_device(const CommandLine& line) {
+  return choose_device(line.find<std::string>("device").value_or("auto"));
 }
 
 std::string short_input_name(const std::string& input) {
@@ -74,8 +74,8 @@ void print_units(const std::vector<UnitVerdict>& verdicts, const Arguments& inpu
 /// On every float from 0 to `hi`. The unit proper shows best on the first quarter turn, where the
 /// multiplication by 1 / (2 pi) before it adds least.
 double real_sfu_error(double hi) {
-  const kernels::Subject subject{.lo = 0, .hi = static_cast<float>(hi)};
-  for (const auto& [name, findings] : kernels::check_library(subject, kernels::Device::cuda)) {
+  const FunctionSpec spec{.lo = 0, .hi = static_cast<float>(hi)};
+  for (const auto& [name, findings] : kernels::check_library(spec, Device::cuda)) {
     if (name == "__sinf") return findings.value().absolute.error;
   }
   throw std::logic_error("__sinf was not measured");
@@ -101,7 +101,7 @@ int sfu_unit_command(const Arguments& arguments) {
   add_unit_options(line);
   if (!line.parse(arguments, 0)) return 0;
 
-  const kernels::Device device = unit_device(line);
+  const Device device = unit_device(line);
   const Arguments inputs = line.find<Arguments>("input").value_or(Arguments{});
   UnitVerdict verdict{kernels::build_unit(design)};
   verdict.max_error = exhaustive_error(verdict.unit);
@@ -112,14 +112,14 @@ int sfu_unit_command(const Arguments& arguments) {
 
   nlohmann::ordered_json json = unit_json(verdict, inputs);
   std::string comparison = "Measuring the real __sinf beside it needs a GPU.";
-  if (device == kernels::Device::cuda) {
+  if (device == Device::cuda) {
     const double quarter = real_sfu_error(std::numbers::pi / 2);
     const double half = real_sfu_error(std::numbers::pi);
     json["__sinf"] = {
         {"how", "measured"}, {"max_abs_error_to_half_pi", quarter}, {"max_abs_error_to_pi", half}};
     comparison = fmt::format(
         "Measured on the {}, __sinf is off by up to {:.3g} on [0, pi/2] and {:.3g} on [0, pi].",
-        kernels::gpu().name, quarter, half);
+        runtime::gpu().name, quarter, half);
   }
   if (line.has("json")) {
     print_sfu_json(json, device);
@@ -139,7 +139,7 @@ int sfu_smallest_command(const Arguments& arguments) {
   add_budget_option(line);
   if (!line.parse(arguments, 0)) return 0;
 
-  const kernels::Device device = unit_device(line);
+  const Device device = unit_device(line);
   const apps::mriq::Budget budget = budget_option(line);
   const Arguments inputs = line.find<Arguments>("input").value_or(Arguments{"scattered"});
   std::deque<apps::mriq::Problem> loaded;

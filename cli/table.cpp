@@ -22,7 +22,7 @@ void print_table(const std::vector<TableRow>& rows, std::size_t text_columns) {
     fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
 }
 
-std::string with_spread(const kernels::Summary& summary) {
+std::string with_spread(const runtime::Summary& summary) {
   if (summary.samples == 1) return fmt::format("{:#.4g} (once)", summary.median);
   return fmt::format("{:#.4g} ({:.1f}%)", summary.median, 100 * summary.spread() / summary.median);
 }

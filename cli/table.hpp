@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/measure/statistics.hpp"
+#include "runtime/measure/statistics.hpp"
 
 namespace polytrig::cli {
 
@@ -14,6 +14,6 @@ using TableRow = std::vector<std::string>;
 void print_table(const std::vector<TableRow>& rows, std::size_t text_columns = 1);
 
 /// The median, and the interquartile range as a part of it.
-std::string with_spread(const kernels::Summary& summary);
+std::string with_spread(const runtime::Summary& summary);
 
 }  // namespace polytrig::cli

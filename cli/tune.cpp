@@ -11,7 +11,7 @@
 #include "cli/mriq_output.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/table.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -92,10 +92,10 @@ int tune_command(const Arguments& arguments) {
   if (!line.parse(arguments, 0)) return 0;
 
   const apps::mriq::TuneRequest request = tune_request(line);
-  kernels::require_gpu("tune");
+  runtime::require_gpu("tune");
   const std::filesystem::path file = apps::mriq::writable_tuning_file();
   const apps::mriq::Problem problem(
-      load_input_with_notes(line.find<std::string>("input").value_or("")), kernels::Device::cuda);
+      load_input_with_notes(line.find<std::string>("input").value_or("")), Device::cuda);
   const TuneResult result = tune(problem, request, progress_bar());
 
   std::vector<apps::mriq::TunedMethod> tuned;
@@ -103,7 +103,7 @@ int tune_command(const Arguments& arguments) {
     tuned.push_back(
         {to_string(trial.method), 1e9 * trial.kernel_ms.median / problem.input().pairs()});
   }
-  write_tuning(file, kernels::gpu().name, size_class(problem.extent()), tuned);
+  write_tuning(file, runtime::gpu().name, size_class(problem.extent()), tuned);
   (line.has("json") ? print_tuning_json : print_tuning)(problem, result, request.budget, file);
 
   if (!result.shortfall.empty()) throw CheckFailed(result.shortfall);

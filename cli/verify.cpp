@@ -6,9 +6,9 @@
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/verify_output.hpp"
-#include "kernels/generate/audit.hpp"
-#include "kernels/support/files.hpp"
-#include "remez/error.hpp"
+#include "kernels/header/verify.hpp"
+#include "polytrig/error.hpp"
+#include "support/files.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -18,8 +18,8 @@ constexpr std::uintmax_t kMaxVerifiedBytes = 16 << 20;
 
 using LibraryFunctions = std::vector<kernels::LibraryFunction>;
 
-void print_audit_json(const kernels::Contract& contract, const kernels::Audit& audit,
-                      const LibraryFunctions& library, kernels::Device device) {
+void print_audit_json(const Contract& contract, const Verification& audit,
+                      const LibraryFunctions& library, Device device) {
   nlohmann::ordered_json json = checked_header_json(contract, audit.findings, device);
   json["check_seconds"] = audit.check_seconds;
   json["passes"] = audit.breaches.empty();
@@ -31,8 +31,8 @@ void print_audit_json(const kernels::Contract& contract, const kernels::Audit& a
   fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
 }
 
-void print_audit(const kernels::Contract& contract, const kernels::Audit& audit,
-                 const LibraryFunctions& library, kernels::Device device) {
+void print_audit(const Contract& contract, const Verification& audit,
+                 const LibraryFunctions& library, Device device) {
   print_checked_header(contract, audit.findings, device);
   if (!library.empty()) fmt::print("\n  {:<18}{:>12}{:>12}\n", "For comparison", "Error", "ULP");
   for (const auto& [name, findings] : library) {
@@ -64,13 +64,12 @@ int verify_command(const Arguments& arguments) {
   if (line.operands().empty()) throw InputError("verify needs the header's file");
 
   const std::string& path = line.operands().front();
-  const std::string text = kernels::read_file(path, kMaxVerifiedBytes);
-  const kernels::Contract contract = kernels::read_contract(text, line.find<std::string>("name"));
-  const kernels::Device device =
-      kernels::choose_device(line.find<std::string>("device").value_or(""));
-  kernels::Audit audit;
+  const std::string text = read_file(path, kMaxVerifiedBytes);
+  const Contract contract = read_contract(text, line.find<std::string>("name"));
+  const Device device = choose_device(line.find<std::string>("device").value_or(""));
+  Verification audit;
   try {
-    audit = kernels::audit(text, contract, device, progress_bar());
+    audit = verify(text, contract, device, progress_bar());
   } catch (const InputError& error) {
     throw InputError(fmt::format("cannot check {}: {}", path, error.what()));
   }

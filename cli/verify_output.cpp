@@ -4,11 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "kernels/generate/spelling.hpp"
+#include "kernels/search/spelling.hpp"
 
 namespace polytrig::cli {
 
-nlohmann::ordered_json findings_json(const kernels::Findings& findings) {
+nlohmann::ordered_json findings_json(const CheckResult& findings) {
   nlohmann::ordered_json json = {{"max_abs_error", findings.absolute.error},
                                  {"max_abs_error_input", findings.absolute.input},
                                  {"max_ulp_error", findings.ulp.error},
@@ -31,35 +31,33 @@ nlohmann::ordered_json findings_json(const kernels::Findings& findings) {
   return json;
 }
 
-nlohmann::ordered_json checked_header_json(const kernels::Contract& contract,
-                                           const kernels::Findings& findings,
-                                           kernels::Device device) {
-  const kernels::Subject& subject = contract.subject;
+nlohmann::ordered_json checked_header_json(const Contract& contract, const CheckResult& findings,
+                                           Device device) {
+  const FunctionSpec& spec = contract.subject;
   nlohmann::ordered_json json = {{"version", 1},
                                  {"name", contract.name},
-                                 {"function", subject.function},
-                                 {"type", kernels::spelling_of(subject.type)},
-                                 {"unit", kernels::spelling_of(subject.unit)},
+                                 {"function", spec.function},
+                                 {"type", kernels::spelling_of(spec.type)},
+                                 {"unit", kernels::spelling_of(spec.unit)},
                                  {"range", nullptr},
                                  {"method", contract.method},
                                  {"operations", contract.operations},
                                  {"cuda_only", !contract.cuda_features.empty()},
-                                 {"device", kernels::to_string(device)}};
-  if (!takes_every_input(subject)) json["range"] = {subject.lo, subject.hi};
+                                 {"device", to_string(device)}};
+  if (!kernels::takes_every_input(spec)) json["range"] = {spec.lo, spec.hi};
   json.update(findings_json(findings));
   return json;
 }
 
-void print_checked_header(const kernels::Contract& contract, const kernels::Findings& findings,
-                          kernels::Device device) {
-  const kernels::Subject& subject = contract.subject;
-  const auto number = [&](double x) { return kernels::decimal_text(x, subject.type); };
+void print_checked_header(const Contract& contract, const CheckResult& findings, Device device) {
+  const FunctionSpec& spec = contract.subject;
+  const auto number = [&](double x) { return kernels::decimal_text(x, spec.type); };
   fmt::print(
-      "{}: {} of {}{}, {}\n", contract.name, subject.function, kernels::spelling_of(subject.type),
-      is_trigonometric(subject) ? fmt::format(" {}", kernels::spelling_of(subject.unit)) : "",
-      takes_every_input(subject)
+      "{}: {} of {}{}, {}\n", contract.name, spec.function, kernels::spelling_of(spec.type),
+      kernels::is_trigonometric(spec) ? fmt::format(" {}", kernels::spelling_of(spec.unit)) : "",
+      kernels::takes_every_input(spec)
           ? "for every input"
-          : fmt::format("from {} to {} (no range check)", number(subject.lo), number(subject.hi)));
+          : fmt::format("from {} to {} (no range check)", number(spec.lo), number(spec.hi)));
   fmt::print("  Method         {}; {} operations\n", contract.method, contract.operations);
   fmt::print("  Worst error    {:.6g} at x = {}\n", findings.absolute.error,
              number(findings.absolute.input));
@@ -76,7 +74,7 @@ void print_checked_header(const kernels::Contract& contract, const kernels::Find
   }
   fmt::print("  Check          {}, {} inputs, on the {} ({})\n",
              findings.exhaustive ? "exhaustive" : "sampled, not exhaustive", findings.inputs,
-             device == kernels::Device::cuda ? "GPU" : "CPU", kernels::device_name(device));
+             device == Device::cuda ? "GPU" : "CPU", device_name(device));
   if (!contract.cuda_features.empty()) fmt::print("  CUDA only      {}\n", contract.cuda_features);
 }
 

@@ -5,11 +5,11 @@ foreach(file IN LISTS FILES)
   file(RELATIVE_PATH path "${ROOT}" "${file}")
   string(APPEND entries "      {\"${path}\", R\"embedded(${text})embedded\"},\n")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"kernels/support/embedded.hpp\"
+file(WRITE "${OUTPUT}" "#include \"support/embedded.hpp\"
 
 namespace polytrig::${NAME} {
-const kernels::SourceFiles& embedded_files() {
-  static const kernels::SourceFiles files = {
+const SourceFiles& embedded_files() {
+  static const SourceFiles files = {
 ${entries}  };
   return files;
 }

@@ -25,21 +25,26 @@ function(polytrig_set_compile_options target)
                                            -Wno-missing-field-initializers)
 endfunction()
 
-# Makes the current folder the static library polytrig::NAME.
+# Makes the current folder the static library polytrig_NAME. With ONE_UNIT, a unity build compiles
+# all its subfolders together.
 function(polytrig_add_library name)
   add_library(polytrig_${name} STATIC)
-  add_library(polytrig::${name} ALIAS polytrig_${name})
-  set_target_properties(polytrig_${name} PROPERTIES EXPORT_NAME ${name}
+  set_target_properties(polytrig_${name} PROPERTIES EXPORT_NAME private_${name}
                                                     POSITION_INDEPENDENT_CODE ON)
   # Without this, gcc inlines no exported function in position-independent code.
   target_compile_options(polytrig_${name} PRIVATE -fno-semantic-interposition)
   target_include_directories(polytrig_${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
-    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/polytrig>)
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/polytrig/private>)
   polytrig_add_folder_sources(polytrig_${name} "/skeletons/")
+  if("ONE_UNIT" IN_LIST ARGN)
+    set_target_properties(polytrig_${name} PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
+  endif()
   if(POLYTRIG_INSTALL)
     install(TARGETS polytrig_${name} EXPORT polytrigLibraries)
-    install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/polytrig/${name}
+    install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/polytrig/private/${name}
             FILES_MATCHING PATTERN *.hpp PATTERN *.cuh PATTERN configs EXCLUDE)
   endif()
 endfunction()

@@ -1,7 +1,7 @@
 polytrig_add_library(experiments)
 polytrig_embed_files(experiments configs/*.toml)
 target_include_directories(polytrig_experiments SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
-target_link_libraries(polytrig_experiments PUBLIC polytrig::apps nlohmann_json::nlohmann_json
+target_link_libraries(polytrig_experiments PUBLIC polytrig_apps nlohmann_json::nlohmann_json
                                            PRIVATE fmt::fmt)
 
 set(commit_source "${CMAKE_CURRENT_BINARY_DIR}/commit.cpp")

@@ -3,19 +3,19 @@
 #include <algorithm>
 
 #include "experiments/compare.hpp"
-#include "kernels/measure/energy.hpp"
+#include "runtime/measure/energy.hpp"
 
 namespace polytrig::experiments {
 namespace {
 
 /// Of timed work between two readings of the clocks. The first thus follows the warm-up.
-constexpr double kClockIntervalMs = kernels::TimingPlan{}.warm_up_ms;
+constexpr double kClockIntervalMs = runtime::TimingPlan{}.warm_up_ms;
 
 bool has_time(const Entrant& entrant) { return entrant.findings.fields.contains("time_ms"); }
 
 double median_of(const Json& fields, const char* name) { return fields.at(name).at("median"); }
 
-Json scaled_json(const kernels::Summary& summary, double scale) {
+Json scaled_json(const runtime::Summary& summary, double scale) {
   return summary_json({scale * summary.median, scale * summary.lower_quartile,
                        scale * summary.upper_quartile, summary.samples});
 }
@@ -40,17 +40,17 @@ Json baseline_json(const Json& point, const Json& baseline) {
 
 }  // namespace
 
-kernels::Stopwatch watching_clocks(kernels::Stopwatch stopwatch,
-                                   std::function<std::optional<kernels::GpuClocks>()> read,
-                                   std::optional<kernels::GpuClocks>& lowest) {
+runtime::Stopwatch watching_clocks(runtime::Stopwatch stopwatch,
+                                   std::function<std::optional<runtime::GpuClocks>()> read,
+                                   std::optional<runtime::GpuClocks>& lowest) {
   return [stopwatch = std::move(stopwatch), read = std::move(read), &lowest, unwatched_ms = 0.0](
-             const kernels::Contender& contender, int count) mutable {
+             const runtime::Contender& contender, int count) mutable {
     const double ms = stopwatch(contender, count);
     unwatched_ms += ms;
     if (unwatched_ms < kClockIntervalMs) return ms;
     unwatched_ms = 0;
-    if (const std::optional<kernels::GpuClocks> now = read()) {
-      const kernels::GpuClocks before = lowest.value_or(*now);
+    if (const std::optional<runtime::GpuClocks> now = read()) {
+      const runtime::GpuClocks before = lowest.value_or(*now);
       lowest = {std::min(before.sm_mhz, now->sm_mhz), std::min(before.memory_mhz, now->memory_mhz),
                 before.throttled || now->throttled};
     }
@@ -58,11 +58,11 @@ kernels::Stopwatch watching_clocks(kernels::Stopwatch stopwatch,
   };
 }
 
-std::optional<kernels::GpuClocks> time_batch(std::vector<Entrant>& points,
+std::optional<runtime::GpuClocks> time_batch(std::vector<Entrant>& points,
                                              std::vector<std::pair<std::string, Entrant>> baselines,
-                                             const Config& config, kernels::Device device) {
+                                             const Config& config, Device device) {
   std::vector<Findings*> timed;
-  std::vector<kernels::Contender> contenders;
+  std::vector<runtime::Contender> contenders;
   const auto enter = [&](Entrant& entrant) {
     if (!entrant.contender) return;
     timed.push_back(&entrant.findings);
@@ -74,17 +74,17 @@ std::optional<kernels::GpuClocks> time_batch(std::vector<Entrant>& points,
     if (point.same_as_baseline.empty()) enter(point);
   }
 
-  const bool on_gpu = device == kernels::Device::cuda && !contenders.empty();
-  std::optional<kernels::GpuClocks> clocks;
-  kernels::Stopwatch stopwatch = kernels::stopwatch_for(device);
-  if (on_gpu) stopwatch = watching_clocks(stopwatch, kernels::read_gpu_clocks, clocks);
-  const std::vector<kernels::Summary> times = kernels::time_contenders(
+  const bool on_gpu = device == Device::cuda && !contenders.empty();
+  std::optional<runtime::GpuClocks> clocks;
+  runtime::Stopwatch stopwatch = runtime::stopwatch_for(device);
+  if (on_gpu) stopwatch = watching_clocks(stopwatch, runtime::read_gpu_clocks, clocks);
+  const std::vector<runtime::Summary> times = runtime::time_contenders(
       contenders, stopwatch,
       {.max_rounds = config.rounds,
        .max_seconds = config.seconds * static_cast<double>(contenders.size())});
-  if (on_gpu && !clocks) clocks = kernels::read_gpu_clocks();
+  if (on_gpu && !clocks) clocks = runtime::read_gpu_clocks();
   const auto energies =
-      on_gpu && config.energy ? kernels::measure_energy(contenders) : std::nullopt;
+      on_gpu && config.energy ? runtime::measure_energy(contenders) : std::nullopt;
 
   // A disturbed baseline spoils the ratios of the whole batch.
   const bool baseline_is_noisy =

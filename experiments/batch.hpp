@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "experiments/config.hpp"
-#include "kernels/measure/nvml.hpp"
+#include "runtime/measure/nvml.hpp"
 
 namespace polytrig::experiments {
 
@@ -13,21 +13,21 @@ namespace polytrig::experiments {
 // NOLINTNEXTLINE(bugprone-exception-escape): a JSON value allocates while it is destroyed.
 struct Entrant {
   Findings findings;
-  std::optional<kernels::Contender> contender;
+  std::optional<runtime::Contender> contender;
   /// The baseline that this point is, if any. The two then share one measurement.
   std::string same_as_baseline;
 };
 
 /// Adds time, energy, flags and the ratios to each baseline to the fields of each point. Returns
 /// the lowest clocks that the GPU was seen at, if it has sensors.
-std::optional<kernels::GpuClocks> time_batch(std::vector<Entrant>& points,
+std::optional<runtime::GpuClocks> time_batch(std::vector<Entrant>& points,
                                              std::vector<std::pair<std::string, Entrant>> baselines,
-                                             const Config& config, kernels::Device device);
+                                             const Config& config, Device device);
 
 /// Wraps a stopwatch so that it reads the clocks after some of its samples, while the GPU is still
 /// in the state that the work put it in. `lowest` is throttled if any reading was.
-kernels::Stopwatch watching_clocks(kernels::Stopwatch stopwatch,
-                                   std::function<std::optional<kernels::GpuClocks>()> read,
-                                   std::optional<kernels::GpuClocks>& lowest);
+runtime::Stopwatch watching_clocks(runtime::Stopwatch stopwatch,
+                                   std::function<std::optional<runtime::GpuClocks>()> read,
+                                   std::optional<runtime::GpuClocks>& lowest);
 
 }  // namespace polytrig::experiments

@@ -1,7 +1,7 @@
 // What the build puts into the program.
 #pragma once
 
-#include "kernels/support/embedded.hpp"
+#include "support/embedded.hpp"
 
 namespace polytrig::experiments {
 
@@ -11,6 +11,6 @@ const char* program_version();
 const char* program_commit();
 
 /// The shipped configs.
-const kernels::SourceFiles& embedded_files();
+const SourceFiles& embedded_files();
 
 }  // namespace polytrig::experiments

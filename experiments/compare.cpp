@@ -23,7 +23,7 @@ std::set<std::string> point_identity(const Json& record) {
 
 }  // namespace
 
-bool is_noisy(const kernels::Summary& time) {
+bool is_noisy(const runtime::Summary& time) {
   return time.samples < kMinSamplesForSpread || time.spread() > kNoisySpread * time.median;
 }
 
@@ -31,11 +31,11 @@ std::string_view to_string(Verdict verdict) {
   return std::array{"faster", "slower", "indistinguishable"}.at(static_cast<std::size_t>(verdict));
 }
 
-Verdict judge(const kernels::Summary& a, const kernels::Summary& b, double threshold) {
+Verdict judge(const runtime::Summary& a, const runtime::Summary& b, double threshold) {
   if (std::min(a.samples, b.samples) < kMinSamplesForSpread) {
     threshold = std::max(threshold, kThresholdWithoutSpread);
   }
-  const auto beats = [&](const kernels::Summary& one, const kernels::Summary& other) {
+  const auto beats = [&](const runtime::Summary& one, const runtime::Summary& other) {
     return one.upper_quartile < other.lower_quartile && one.median * (1 + threshold) < other.median;
   };
   if (beats(b, a)) return Verdict::faster;

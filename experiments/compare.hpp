@@ -12,7 +12,7 @@ namespace polytrig::experiments {
 constexpr double kUsualThreshold = 0.03;
 
 /// With too few samples for a spread, or an interquartile range past 5% of the median.
-bool is_noisy(const kernels::Summary& time);
+bool is_noisy(const runtime::Summary& time);
 
 enum class Verdict { faster, slower, indistinguishable };
 
@@ -20,7 +20,7 @@ std::string_view to_string(Verdict verdict);
 
 /// What B is. It differs from A if their interquartile ranges are apart and one median exceeds the
 /// other by more than `threshold`: by more than half, if either has too few samples for a spread.
-Verdict judge(const kernels::Summary& a, const kernels::Summary& b,
+Verdict judge(const runtime::Summary& a, const runtime::Summary& b,
               double threshold = kUsualThreshold);
 
 /// A point, and its record in each of two runs; null where a run lacks it.

@@ -7,8 +7,8 @@
 
 #include "experiments/build.hpp"
 #include "experiments/sweep.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/text.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::experiments {
 namespace {
@@ -65,7 +65,7 @@ Config parse_config(std::string_view text, const std::filesystem::path& file) {
   document.allow_only(top_level_keys(workload));
 
   config.workload = &workload;
-  if (const Entry* entry = document.find("name")) config.name = kernels::trim(entry->text());
+  if (const Entry* entry = document.find("name")) config.name = trim(entry->text());
   if (const Entry* entry = document.find("description")) config.description = entry->scalar;
   if (const Entry* entry = document.find("device")) {
     config.device = entry->choice({"auto", "cpu", "cuda"});
@@ -81,14 +81,14 @@ Config parse_config(std::string_view text, const std::filesystem::path& file) {
 
 Config load_config(const std::string& name) {
   if (std::error_code ignored; !std::filesystem::is_regular_file(name, ignored)) {
-    const std::string lower = kernels::lower_case(name);
+    const std::string lower = lower_case(name);
     if (std::ranges::count(shipped_configs(), lower) > 0) return shipped_config(lower);
     if (name.find_first_of("./") == std::string::npos) {
       throw InputError(fmt::format("'{}' is no file and no shipped config; those are {}", name,
                                    fmt::join(shipped_configs(), ", ")));
     }
   }
-  return parse_config(kernels::read_file(name, kMaxConfigBytes), name);
+  return parse_config(read_file(name, kMaxConfigBytes), name);
 }
 
 std::vector<std::string> shipped_configs() {

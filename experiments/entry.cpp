@@ -6,14 +6,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/support/text.hpp"
-#include "remez/expression.hpp"
+#include "polytrig/expression.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::experiments {
 namespace {
 
 std::string plain_key(std::string_view key) {
-  std::string plain = kernels::lower_case(kernels::trim(key));
+  std::string plain = lower_case(trim(key));
   std::ranges::replace(plain, '-', '_');
   return plain;
 }
@@ -28,12 +28,12 @@ const std::string& Entry::text() const {
   if (kind != Kind::scalar) {
     refuse(fmt::format("expected one value, not a {}", kind == Kind::list ? "list" : "table"));
   }
-  if (kernels::trim(scalar).empty()) refuse("the value is empty");
+  if (trim(scalar).empty()) refuse("the value is empty");
   if (scalar.find('\0') != std::string::npos) refuse("the value holds a null character");
   return scalar;
 }
 
-std::string Entry::word() const { return kernels::lower_case(kernels::trim(text())); }
+std::string Entry::word() const { return lower_case(trim(text())); }
 
 std::string Entry::choice(const std::vector<std::string>& words) const {
   if (std::ranges::count(words, word()) == 0) {
@@ -53,7 +53,7 @@ double Entry::number(double lo, double hi) const {
   const std::string said = word();
   double value = 0;
   try {
-    value = remez::evaluate_constant(said);
+    value = evaluate_constant(said);
   } catch (const InputError&) {
     refuse(fmt::format("expected a number, not '{}'", text()));
   }
@@ -78,7 +78,7 @@ void Entry::allow_only(const std::vector<std::string>& keys) const {
     if (find(child.key) != &child) child.refuse("the key is given twice");
     if (std::ranges::none_of(keys, is_child)) {
       throw InputError(fmt::format("{}: unknown key '{}'; the nearest is '{}'", child.place,
-                                   child.key, kernels::nearest_word(child.key, keys)));
+                                   child.key, nearest_word(child.key, keys)));
     }
   }
 }

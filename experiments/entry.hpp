@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
 
 namespace polytrig::experiments {
 

@@ -5,7 +5,7 @@
 #include "experiments/provenance.hpp"
 #include "experiments/results.hpp"
 #include "experiments/sweep.hpp"
-#include "kernels/support/parallel.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::experiments {
 namespace {
@@ -55,8 +55,8 @@ std::vector<Group> group_by_input(const Config& config) {
   return groups;
 }
 
-std::unique_ptr<LoadedGroup> load_group(const Config& config, const Group& group,
-                                        kernels::Device device, const std::string& conditions) {
+std::unique_ptr<LoadedGroup> load_group(const Config& config, const Group& group, Device device,
+                                        const std::string& conditions) {
   auto loaded = std::make_unique<LoadedGroup>();
   Json provenance = machine_provenance(device);
   std::string why_skipped;
@@ -79,7 +79,7 @@ std::unique_ptr<LoadedGroup> load_group(const Config& config, const Group& group
   }
 
   loaded->jobs.resize(group.points.size());
-  kernels::parallel_for(group.points.size(), [&](std::size_t i) {
+  parallel_for(group.points.size(), [&](std::size_t i) {
     const Json& point = config.points[group.points[i]];
     Job& job = loaded->jobs[i];
     job.record = record_opening(config, point, provenance);

@@ -36,7 +36,7 @@ struct LoadedGroup {
 };
 
 /// `conditions` is a conditions_hash. Throws InputError for a bad input or baseline.
-std::unique_ptr<LoadedGroup> load_group(const Config& config, const Group& group,
-                                        kernels::Device device, const std::string& conditions);
+std::unique_ptr<LoadedGroup> load_group(const Config& config, const Group& group, Device device,
+                                        const std::string& conditions);
 
 }  // namespace polytrig::experiments

@@ -10,7 +10,7 @@ double significant(double value, int digits) {
   return std::strtod(fmt::format("{:.{}g}", value, digits).c_str(), nullptr);
 }
 
-Json summary_json(const kernels::Summary& summary, const char* how) {
+Json summary_json(const runtime::Summary& summary, const char* how) {
   Json json;
   json["median"] = significant(summary.median);
   json["q1"] = significant(summary.lower_quartile);
@@ -20,7 +20,7 @@ Json summary_json(const kernels::Summary& summary, const char* how) {
   return json;
 }
 
-kernels::Summary summary_from(const Json& json) {
+runtime::Summary summary_from(const Json& json) {
   return {json.at("median"), json.at("q1"), json.at("q3"), json.at("samples")};
 }
 

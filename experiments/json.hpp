@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "kernels/measure/statistics.hpp"
+#include "runtime/measure/statistics.hpp"
 
 namespace polytrig::experiments {
 
@@ -15,8 +15,8 @@ using Json = nlohmann::ordered_json;
 double significant(double value, int digits = 6);
 
 /// `how` is "measured" or "modelled".
-Json summary_json(const kernels::Summary& summary, const char* how = "measured");
-kernels::Summary summary_from(const Json& json);
+Json summary_json(const runtime::Summary& summary, const char* how = "measured");
+runtime::Summary summary_from(const Json& json);
 
 /// One line, without its end. Bytes that are not UTF-8 are replaced.
 std::string json_line(const Json& json);

@@ -7,12 +7,12 @@
 #include <ctime>
 
 #include "experiments/build.hpp"
-#include "kernels/measure/nvml.hpp"
-#include "kernels/runtime/host_compiler.hpp"
-#include "kernels/runtime/nvrtc.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/hash.hpp"
-#include "kernels/support/parallel.hpp"
+#include "runtime/host_compiler.hpp"
+#include "runtime/measure/nvml.hpp"
+#include "runtime/nvrtc.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::experiments {
 namespace {
@@ -23,25 +23,25 @@ std::string cuda_version_text(int version) {
 
 }  // namespace
 
-Json machine_provenance(kernels::Device device) {
+Json machine_provenance(Device device) {
   Json json;
   json["version"] = program_version();
   if (*program_commit() != '\0') json["commit"] = program_commit();
-  json["device"] = kernels::device_name(device);
+  json["device"] = device_name(device);
   json["device_kind"] = std::string(to_string(device));
-  if (device == kernels::Device::cpu) {
-    json["threads"] = kernels::thread_count();
+  if (device == Device::cpu) {
+    json["threads"] = thread_count();
   } else {
-    json["driver"] = kernels::read_driver_version().value_or(
-        "for CUDA " + cuda_version_text(kernels::gpu().cuda_version));
+    json["driver"] = runtime::read_driver_version().value_or(
+        "for CUDA " + cuda_version_text(runtime::gpu().cuda_version));
   }
   return json;
 }
 
-std::string runtime_compiler(kernels::Device device) {
-  if (device == kernels::Device::cpu) return kernels::host_compiler_version();
-  return "NVRTC " + cuda_version_text(kernels::nvrtc_version()) +
-         (kernels::ptx_fallback_note().empty() ? "" : ", through PTX");
+std::string runtime_compiler(Device device) {
+  if (device == Device::cpu) return runtime::host_compiler_version();
+  return "NVRTC " + cuda_version_text(runtime::nvrtc_version()) +
+         (runtime::ptx_fallback_note().empty() ? "" : ", through PTX");
 }
 
 std::string timestamp() {
@@ -52,15 +52,15 @@ std::string timestamp() {
 }
 
 std::string short_hash(const std::vector<std::string_view>& parts) {
-  return kernels::content_hash(parts).substr(0, 16);
+  return content_hash(parts).substr(0, 16);
 }
 
 const std::string& program_hash() {
-  static const std::string hash = short_hash({kernels::read_file("/proc/self/exe")});
+  static const std::string hash = short_hash({read_file("/proc/self/exe")});
   return hash;
 }
 
-std::string conditions_hash(const Config& config, kernels::Device device) {
+std::string conditions_hash(const Config& config, Device device) {
   std::string settings =
       fmt::format("{} {} {} {} {}", config.workload->name, config.energy, config.rounds,
                   config.seconds, fmt::join(config.baselines, " "));
@@ -70,8 +70,7 @@ std::string conditions_hash(const Config& config, kernels::Device device) {
     }
   }
   // Partitions of one model of GPU differ only in their multiprocessors.
-  if (device == kernels::Device::cuda)
-    settings += fmt::format(" {}", kernels::gpu().multiprocessors);
+  if (device == Device::cuda) settings += fmt::format(" {}", runtime::gpu().multiprocessors);
   return short_hash({program_hash(), json_line(machine_provenance(device)), config.name, settings});
 }
 

@@ -8,10 +8,10 @@
 #include <cstdio>
 #include <utility>
 
-#include "kernels/support/files.hpp"
-#include "kernels/support/json.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/files.hpp"
+#include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::experiments {
 namespace {
@@ -66,11 +66,11 @@ std::map<std::string, Json> records_by_key(const std::filesystem::path& file) {
 std::vector<Json> read_results(const std::filesystem::path& path) {
   std::error_code ignored;
   const std::filesystem::path file = is_directory(path, ignored) ? path / kResultsFile : path;
-  const std::vector<std::string> lines = kernels::split(kernels::read_file(file), '\n');
+  const std::vector<std::string> lines = split(read_file(file), '\n');
   std::vector<Json> records;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (lines[i].empty()) continue;
-    Json record = kernels::parse_json(lines[i]);
+    Json record = parse_json(lines[i]);
     const bool is_torn = record.is_discarded() && i + 1 == lines.size() &&
                          kRecordOpening.starts_with(lines[i].substr(0, kRecordOpening.size()));
     if (is_torn) break;
@@ -93,7 +93,7 @@ ResultsFolder::ResultsFolder(std::filesystem::path folder) : folder_(std::move(f
     if (errno != EWOULDBLOCK) fail_to("lock", folder_, errno);
     throw InputError(fmt::format("another polytrig run is using '{}'", folder_.string()));
   }
-  kernels::require_writable(folder_ / kResultsFile);
+  require_writable(folder_ / kResultsFile);
   current_ = records_by_key(folder_ / kResultsFile);
   superseded_ = records_by_key(folder_ / kSupersededFile);
 }
@@ -154,7 +154,7 @@ void ResultsFolder::append(const Json& record) {
 void ResultsFolder::write(const std::string& name, std::string_view bytes) const {
   std::error_code ignored;
   create_directories((folder_ / name).parent_path(), ignored);
-  kernels::write_file(folder_ / name, bytes);
+  write_file(folder_ / name, bytes);
 }
 
 }  // namespace polytrig::experiments

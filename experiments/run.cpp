@@ -10,7 +10,7 @@
 #include "experiments/provenance.hpp"
 #include "experiments/results.hpp"
 #include "experiments/sweep.hpp"
-#include "kernels/support/parallel.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::experiments {
 namespace {
@@ -31,7 +31,7 @@ bool is_same_point(const Json& a, const Json& b) { return nlohmann::json(a) == n
 
 bool gpu_is_lost() {
   try {
-    kernels::synchronize();
+    runtime::synchronize();
     return false;
   } catch (const std::exception&) {
     return true;
@@ -40,12 +40,11 @@ bool gpu_is_lost() {
 
 class Run {
  public:
-  Run(const Config& config, const RunRequest& request, const kernels::Progress& progress)
+  Run(const Config& config, const RunRequest& request, const Progress& progress)
       : config_(config),
         request_(request),
         progress_(progress),
-        device_(config.workload->uses_gpu ? kernels::choose_device(config.device)
-                                          : kernels::Device::cpu),
+        device_(config.workload->uses_gpu ? choose_device(config.device) : Device::cpu),
         conditions_(conditions_hash(config, device_)),
         groups_(group_by_input(config)),
         folder_(request.folder),
@@ -128,7 +127,7 @@ class Run {
     }
 
     // Each compiled point holds its output's memory, so only enough to fill the cores wait at once.
-    const std::size_t wave_points = (2 * kernels::thread_count() / kBatchPoints + 1) * kBatchPoints;
+    const std::size_t wave_points = (2 * thread_count() / kBatchPoints + 1) * kBatchPoints;
     baselines_.clear();
     for_each_part(std::span(pending), wave_points, [&](std::span<Job*> wave) {
       compile(wave);
@@ -140,7 +139,7 @@ class Run {
   void compile(std::span<Job*> wave) {
     report_progress("Compiling");
     const std::size_t baselines = loaded_->baselines.size() - baselines_.size();
-    kernels::parallel_for(baselines + wave.size(), [&](std::size_t i) {
+    parallel_for(baselines + wave.size(), [&](std::size_t i) {
       if (i < baselines) return loaded_->baselines[i].second->compile();
       Job& job = *wave[i - baselines];
       job.attempt([&] { job.trial->compile(); });
@@ -177,7 +176,7 @@ class Run {
         continue;
       }
       finish(*job);
-      if (device_ == kernels::Device::cuda && gpu_is_lost()) {
+      if (device_ == Device::cuda && gpu_is_lost()) {
         throw GpuLost(fmt::format("{} failed: {}", describe(job->record["parameters"]),
                                   plain_text(job->record["reason"])));
       }
@@ -198,8 +197,8 @@ class Run {
 
   const Config& config_;
   const RunRequest& request_;
-  const kernels::Progress& progress_;
-  kernels::Device device_;
+  const Progress& progress_;
+  Device device_;
   std::string conditions_;
   std::vector<Group> groups_;
   ResultsFolder folder_;
@@ -214,7 +213,7 @@ class Run {
 }  // namespace
 
 RunReport run_experiment(const Config& config, const RunRequest& request,
-                         const kernels::Progress& progress) {
+                         const Progress& progress) {
   return Run(config, request, progress).complete();
 }
 

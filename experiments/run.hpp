@@ -2,7 +2,7 @@
 #pragma once
 
 #include "experiments/config.hpp"
-#include "kernels/support/progress.hpp"
+#include "polytrig/progress.hpp"
 
 namespace polytrig::experiments {
 
@@ -28,6 +28,6 @@ struct RunReport {
 
 /// Throws InputError, before anything is measured, if an input is bad or the folder is in use.
 RunReport run_experiment(const Config& config, const RunRequest& request,
-                         const kernels::Progress& progress = kernels::ignore_progress);
+                         const Progress& progress = ignore_progress);
 
 }  // namespace polytrig::experiments

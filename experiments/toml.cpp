@@ -8,7 +8,7 @@
 #include <cctype>
 
 #include "experiments/entry.hpp"
-#include "kernels/support/text.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::experiments {
 namespace {
@@ -39,7 +39,7 @@ std::size_t toml_token_length(std::string_view text) {
 std::string strict_token(std::string_view token) {
   if (token == kNoBreakSpace) return " ";
   if (token == "\r") return "\n";
-  const std::string lower = kernels::lower_case(token);
+  const std::string lower = lower_case(token);
   return lower == "true" || lower == "false" ? lower : std::string(token);
 }
 
@@ -100,7 +100,7 @@ Entry parse_toml(std::string_view text, const std::string& file) {
     return entry_of(toml::parse(strict), "", file);
   } catch (const toml::parse_error& error) {
     const std::size_t line = error.source().begin.line;
-    const std::vector<std::string> lines = kernels::split(strict, '\n');
+    const std::vector<std::string> lines = split(strict, '\n');
     throw InputError(fmt::format("{}:{}: this is not valid TOML: {}\n  {:.200}", file, line,
                                  error.description(),
                                  line - 1 < lines.size() ? lines[line - 1] : ""));

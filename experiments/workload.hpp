@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "experiments/axis.hpp"
-#include "kernels/measure/timing.hpp"
+#include "runtime/measure/timing.hpp"
 
 namespace polytrig::experiments {
 
@@ -52,7 +52,7 @@ class Trial {
   virtual Findings examine() = 0;
 
   /// Nothing for a model.
-  virtual std::optional<kernels::Contender> contender() = 0;
+  virtual std::optional<runtime::Contender> contender() = 0;
 };
 
 /// One input, loaded. It outlives its trials.
@@ -79,8 +79,7 @@ struct Workload {
   /// Drops the axes that have no bearing on a point, so that it is measured only once.
   void (*settle)(Json& point) = nullptr;
   /// `input` is a point with only the axes of the input.
-  std::unique_ptr<Bench> (*open)(const Config& config, const Json& input,
-                                 kernels::Device device) = nullptr;
+  std::unique_ptr<Bench> (*open)(const Config& config, const Json& input, Device device) = nullptr;
   /// The last words of a run. It may add files to the folder.
   std::string (*conclude)(const Config& config, const std::vector<Json>& records,
                           const std::filesystem::path& folder) = nullptr;
@@ -89,6 +88,6 @@ struct Workload {
 const std::vector<Workload>& all_workloads();
 
 /// NVRTC's version or the host compiler's: what kernels/runtime compiles with for this device.
-std::string runtime_compiler(kernels::Device device);
+std::string runtime_compiler(Device device);
 
 }  // namespace polytrig::experiments

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "remez/error.hpp"
-#include "remez/fit.hpp"
+#include "polytrig/error.hpp"
+#include "polytrig/fit.hpp"
 
 namespace polytrig::remez {
 namespace {
@@ -18,7 +18,7 @@ constexpr double kRoughTolerance = 1e-2;
 constexpr int kMaxFruitlessTerms = 4;
 constexpr double kFruitlessShare = 0.9;
 
-Fit fit_with_terms(Problem problem, const std::vector<int>& powers, std::size_t terms) {
+Fit fit_with_terms(FitProblem problem, const std::vector<int>& powers, std::size_t terms) {
   problem.powers.assign(powers.begin(), powers.begin() + static_cast<std::ptrdiff_t>(terms));
   return fit(problem);
 }
@@ -30,15 +30,16 @@ Fit fit_with_terms(Problem problem, const std::vector<int>& powers, std::size_t 
 }
 
 /// The fewest terms with which real coefficients meet the budget: doubles, then bisects.
-std::size_t fewest_real_terms(Problem problem, const std::vector<int>& powers, double max_error) {
-  problem.format = Format::real;
-  Problem rough = problem;
-  if (problem.method == Method::remez)
+std::size_t fewest_real_terms(FitProblem problem, const std::vector<int>& powers,
+                              double max_error) {
+  problem.format = CoefficientFormat::real;
+  FitProblem rough = problem;
+  if (problem.method == FitMethod::remez)
     rough.tolerance = std::max(problem.tolerance, kRoughTolerance);
   const auto meets = [&](std::size_t terms) {
     Fit result = fit_with_terms(rough, powers, terms);
     const bool undecided = result.lower_bound <= max_error && result.max_error > max_error;
-    if (undecided && problem.method == Method::remez)
+    if (undecided && problem.method == FitMethod::remez)
       result = fit_with_terms(problem, powers, terms);
     if (result.max_error > max_error && terms == powers.size()) {
       report_miss(max_error, result, fmt::format("the limit is {}", kMaxDegree));
@@ -56,7 +57,12 @@ std::size_t fewest_real_terms(Problem problem, const std::vector<int>& powers, d
 
 }  // namespace
 
-Fit fit_lowest_degree(const Problem& problem, Basis basis, double max_error) {
+}  // namespace polytrig::remez
+
+namespace polytrig {
+
+Fit fit_lowest_degree(const FitProblem& problem, Basis basis, double max_error) {
+  using namespace remez;
   if (!(max_error > 0) || !std::isfinite(max_error)) {
     throw InputError("the largest error must be a positive number");
   }
@@ -74,4 +80,4 @@ Fit fit_lowest_degree(const Problem& problem, Basis basis, double max_error) {
   return best;
 }
 
-}  // namespace polytrig::remez
+}  // namespace polytrig

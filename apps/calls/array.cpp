@@ -6,12 +6,12 @@
 namespace polytrig::apps::calls {
 namespace {
 
-std::uint64_t sign_bit_of(kernels::Type type) { return 1ULL << (8 * lane_bytes(type) - 1); }
+std::uint64_t sign_bit_of(Type type) { return 1ULL << (8 * lane_bytes(type) - 1); }
 
 }  // namespace
 
 // The bits of a positive number are its ordinal. Both devices store the lowest byte first.
-Bytes encode(std::span<const double> values, kernels::Type type) {
+Bytes encode(std::span<const double> values, Type type) {
   Bytes bytes(values.size() * lane_bytes(type));
   for (std::size_t i = 0; i < values.size(); ++i) {
     std::uint64_t bits = kernels::ordinal_of(std::abs(values[i]), type);
@@ -21,7 +21,7 @@ Bytes encode(std::span<const double> values, kernels::Type type) {
   return bytes;
 }
 
-std::vector<double> decode(std::span<const unsigned char> bytes, kernels::Type type) {
+std::vector<double> decode(std::span<const unsigned char> bytes, Type type) {
   const std::int64_t last_finite = kernels::ordinal_of(kernels::largest_finite(type), type);
   std::vector<double> values(bytes.size() / lane_bytes(type));
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -34,19 +34,19 @@ std::vector<double> decode(std::span<const unsigned char> bytes, kernels::Type t
   return values;
 }
 
-Array::Array(Bytes bytes, kernels::Device device) {
-  if (device == kernels::Device::cpu) {
+Array::Array(Bytes bytes, Device device) {
+  if (device == Device::cpu) {
     host_ = std::move(bytes);
   } else if (!bytes.empty()) {
-    device_ = kernels::DeviceBuffer(bytes);
+    device_ = runtime::DeviceBuffer(bytes);
   }
 }
 
-Array Array::poisoned(std::size_t size, kernels::Device device) {
+Array Array::poisoned(std::size_t size, Device device) {
   constexpr unsigned char kEveryBit = 0xff;
-  if (device == kernels::Device::cpu) return {Bytes(size, kEveryBit), device};
+  if (device == Device::cpu) return {Bytes(size, kEveryBit), device};
   Array array({}, device);
-  array.device_ = kernels::DeviceBuffer(size);
+  array.device_ = runtime::DeviceBuffer(size);
   array.device_.fill(kEveryBit);
   return array;
 }

@@ -6,10 +6,12 @@
 #include <map>
 
 #include "apps/calls/library.hpp"
-#include "kernels/generate/generate.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "kernels/header/contract.hpp"
+#include "kernels/search/request.hpp"
+#include "polytrig/error.hpp"
+#include "polytrig/generate.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::calls {
 namespace {
@@ -21,7 +23,7 @@ const std::vector<std::string> kCalleeKeys = {"max-error", "max-ulp",   "degree"
                                               "unit",      "type",      "target", "rounding",
                                               "reduction", "guarantee", "mix",    "name"};
 
-/// Unlike kernels::Settings, this keeps the letter case, slashes and commas of paths, names and
+/// Unlike Settings, this keeps the letter case, slashes and commas of paths, names and
 /// expressions.
 struct Spelling {
   std::string head;
@@ -45,18 +47,18 @@ struct Spelling {
 Spelling parse_spelling(const std::string& text) {
   const std::size_t equals = text.find('=', text.find(','));
   const std::size_t comma = equals == std::string::npos ? equals : text.rfind(',', equals);
-  Spelling spelling{std::string(kernels::trim(text.substr(0, comma)))};
+  Spelling spelling{std::string(trim(text.substr(0, comma)))};
   if (comma == std::string::npos) return spelling;
-  for (const std::string& item : kernels::split(text.substr(comma + 1), ',')) {
-    const std::vector<std::string> sides = kernels::split(item, '=');
+  for (const std::string& item : split(text.substr(comma + 1), ',')) {
+    const std::vector<std::string> sides = split(item, '=');
     if (sides.size() != 2) {
       throw InputError(fmt::format("'{}' in '{}' is not of the form KEY=VALUE", item, text));
     }
-    std::string key = kernels::lower_case(sides[0]);
+    std::string key = lower_case(sides[0]);
     std::ranges::replace(key, '_', '-');
     if (std::ranges::count(kCalleeKeys, key) == 0) {
       throw InputError(fmt::format("unknown setting '{}' in '{}'; the nearest is '{}'", sides[0],
-                                   text, kernels::nearest_word(key, kCalleeKeys)));
+                                   text, nearest_word(key, kCalleeKeys)));
     }
     if (!spelling.settings.emplace(key, sides[1]).second) {
       throw InputError(fmt::format("{} is set twice in '{}'", key, text));
@@ -65,16 +67,16 @@ Spelling parse_spelling(const std::string& text) {
   return spelling;
 }
 
-kernels::Request request_in(const Spelling& spelling, const CalleeContext& context) {
-  kernels::Request request{.function = spelling.head,
-                           .max_error = spelling.find("max-error"),
-                           .max_ulp = spelling.find("max-ulp"),
-                           .range = spelling.find("range") ? spelling.find("range") : context.range,
-                           .guarantee = spelling.says_yes("guarantee"),
-                           .mix = spelling.says_yes("mix"),
-                           .name = spelling.find("name")};
+GenerateRequest request_in(const Spelling& spelling, const CalleeContext& context) {
+  GenerateRequest request{.function = spelling.head,
+                          .max_error = spelling.find("max-error"),
+                          .max_ulp = spelling.find("max-ulp"),
+                          .range = spelling.find("range") ? spelling.find("range") : context.range,
+                          .guarantee = spelling.says_yes("guarantee"),
+                          .mix = spelling.says_yes("mix"),
+                          .name = spelling.find("name")};
   if (const auto word = spelling.find("degree")) {
-    const std::optional<long long> degree = kernels::parse_integer(*word);
+    const std::optional<long long> degree = parse_integer(*word);
     if (!degree || *degree != static_cast<int>(*degree)) {
       throw InputError(fmt::format("degree must be a small whole number, not '{}'", *word));
     }
@@ -89,13 +91,13 @@ kernels::Request request_in(const Spelling& spelling, const CalleeContext& conte
 }
 
 /// Without a budget, the worst error of an exhaustive check is a bound too.
-kernels::Budget promise_of(const kernels::Contract& contract) {
+ErrorBudget promise_of(const Contract& contract) {
   if (std::isfinite(contract.budget.limit) || !contract.findings.exhaustive) return contract.budget;
-  return {kernels::Metric::absolute, contract.findings.absolute.error};
+  return {ErrorMetric::absolute, contract.findings.absolute.error};
 }
 
 Callee header_callee(const std::string& label, const std::string& text, const Spelling& spelling) {
-  const kernels::Contract contract = kernels::read_contract(text, spelling.find("name"));
+  const Contract contract = read_contract(text, spelling.find("name"));
   const kernels::FunctionText function = kernels::function_text(text, contract);
   const bool mixes = spelling.says_yes("mix");
   const std::string mixer = contract.name + "_mixed";
@@ -120,34 +122,33 @@ std::string read_header(const Spelling& spelling, const std::filesystem::path& f
     throw InputError(fmt::format(
         "'{}' is no file, no request with max-error, max-ulp or degree, and no function of the "
         "library; the nearest of those is '{}'",
-        spelling.head, kernels::nearest_word(spelling.head, names)));
+        spelling.head, nearest_word(spelling.head, names)));
   }
   for (const auto& [key, value] : spelling.settings) {
     if (key != "name" && key != "mix") {
       throw InputError(fmt::format("{} is for requests: a header is timed as it is", key));
     }
   }
-  return kernels::read_file(path, kMaxHeaderBytes);
+  return read_file(path, kMaxHeaderBytes);
 }
 
 }  // namespace
 
-std::string call_statement(const kernels::Subject& subject, std::string_view function,
+std::string call_statement(const FunctionSpec& spec, std::string_view function,
                            std::string_view arguments) {
-  return result_count(subject) == 2 ? fmt::format("::{}({}, y, y + 1)", function, arguments)
-                                    : fmt::format("y[0] = ::{}({})", function, arguments);
+  return kernels::result_count(spec) == 2 ? fmt::format("::{}({}, y, y + 1)", function, arguments)
+                                          : fmt::format("y[0] = ::{}({})", function, arguments);
 }
 
 Callee load_callee(const std::string& spelling, const CalleeContext& context) {
   for (const Callee& callee : library()) {
-    if (callee.label == kernels::lower_case(kernels::trim(spelling))) return callee;
+    if (callee.label == lower_case(trim(spelling))) return callee;
   }
   const Spelling parts = parse_spelling(spelling);
   const bool is_request = parts.find("max-error") || parts.find("max-ulp") || parts.find("degree");
   const std::string text =
-      is_request
-          ? kernels::generate(request_in(parts, context), context.device, context.progress).header
-          : read_header(parts, context.folder);
+      is_request ? generate(request_in(parts, context), context.device, context.progress).header
+                 : read_header(parts, context.folder);
   return header_callee(spelling, text, parts);
 }
 

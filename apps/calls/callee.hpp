@@ -10,36 +10,36 @@
 #include <string>
 #include <vector>
 
-#include "kernels/function/subject.hpp"
-#include "kernels/runtime/device.hpp"
-#include "kernels/support/progress.hpp"
+#include "kernels/families/function_spec.hpp"
 #include "kernels/verify/findings.hpp"
+#include "polytrig/progress.hpp"
+#include "runtime/device.hpp"
 
 namespace polytrig::apps::calls {
 
 struct Callee {
-  std::string label;         ///< Its spelling.
-  kernels::Subject subject;  ///< What it computes, and its domain.
+  std::string label;     ///< Its spelling.
+  FunctionSpec subject;  ///< What it computes, and its domain.
   std::string definitions;
   /// A statement that sets y[0], and y[1] for a sincos, from x, the constant c and the slot.
   std::string call;
   bool cuda_only = false;
-  kernels::Budget promise;                    ///< Infinite for the library's functions.
+  ErrorBudget promise;                        ///< Infinite for the library's functions.
   std::vector<std::string> compiler_options;  ///< For NVRTC.
 };
 
 struct CalleeContext {
-  kernels::Device device = kernels::Device::cpu;  ///< Where a request's header is checked.
-  std::optional<std::string> range;               ///< "LO:HI", for a request that names none.
-  std::filesystem::path folder;                   ///< Where relative paths start.
-  kernels::Progress progress = kernels::ignore_progress;
+  Device device = Device::cpu;       ///< Where a request's header is checked.
+  std::optional<std::string> range;  ///< "LO:HI", for a request that names none.
+  std::filesystem::path folder;      ///< Where relative paths start.
+  Progress progress = ignore_progress;
 };
 
 /// Throws InputError, or CheckFailed for a request whose budget cannot be met.
 Callee load_callee(const std::string& spelling, const CalleeContext& context = {});
 
 /// The statement that calls `function` with `arguments` and stores the subject's results.
-std::string call_statement(const kernels::Subject& subject, std::string_view function,
+std::string call_statement(const FunctionSpec& spec, std::string_view function,
                            std::string_view arguments = "x");
 
 }  // namespace polytrig::apps::calls

@@ -24,14 +24,14 @@ std::size_t baseline_of(const Callee& callee, const std::vector<Callee>& callees
 }  // namespace
 
 std::vector<Callee> with_rivals(const std::vector<Callee>& callees, const Interval& range,
-                                kernels::Device device) {
+                                Device device) {
   std::vector<Callee> all;
   const auto add = [&](const Callee& callee) {
     if (std::ranges::count(all, callee.label, &Callee::label) == 0) all.push_back(callee);
   };
   for (const Callee& callee : callees) {
     for (const Callee& rival : rivals_of(callee)) {
-      const bool runs = device == kernels::Device::cuda || !rival.cuda_only;
+      const bool runs = device == Device::cuda || !rival.cuda_only;
       if (runs && takes_range(rival, range)) add(rival);
     }
     add(callee);
@@ -39,10 +39,10 @@ std::vector<Callee> with_rivals(const std::vector<Callee>& callees, const Interv
   return all;
 }
 
-std::vector<Measurement> compare(const std::vector<Callee>& callees, const Problem& problem,
-                                 const ShapeChoice& choice, const kernels::Progress& progress) {
+std::vector<Measurement> compare(const std::vector<Callee>& callees, const CallInputs& problem,
+                                 const LoopShapeChoice& choice, const Progress& progress) {
   std::vector<Runner> runners;
-  std::vector<kernels::Contender> contenders;
+  std::vector<runtime::Contender> contenders;
   std::vector<Measurement> measurements;
   for (const Callee& callee : callees) {
     progress("Tuning and checking", static_cast<double>(runners.size()) / callees.size());
@@ -56,8 +56,8 @@ std::vector<Measurement> compare(const std::vector<Callee>& callees, const Probl
   }
   progress("Tuning and checking", 1);
 
-  const std::vector<kernels::Summary> times =
-      kernels::time_contenders(contenders, kernels::stopwatch_for(problem.device()));
+  const std::vector<runtime::Summary> times =
+      runtime::time_contenders(contenders, runtime::stopwatch_for(problem.device()));
   for (std::size_t i = 0; i < callees.size(); ++i) measurements[i].kernel_ms = times[i];
   for (std::size_t i = 0; i < callees.size(); ++i) {
     Measurement& measurement = measurements[i];

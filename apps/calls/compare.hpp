@@ -10,10 +10,10 @@ namespace polytrig::apps::calls {
 
 struct Measurement {
   std::string label;
-  Shape shape;
+  LoopShape shape;
   std::optional<int> registers;
   Errors errors;
-  kernels::Summary kernel_ms;
+  runtime::Summary kernel_ms;
   double calls = 0;                            ///< In one run.
   std::optional<double> gigabytes_per_second;  ///< For Mode::memory.
   /// The library's precise function for the same job if that is among the callees, else the first
@@ -27,11 +27,11 @@ struct Measurement {
 
 /// The callees, after those of their rivals that can run on this range and device.
 std::vector<Callee> with_rivals(const std::vector<Callee>& callees, const Interval& range,
-                                kernels::Device device);
+                                Device device);
 
 /// One measurement for each callee. Throws CheckFailed if one of them gives wrong results.
-std::vector<Measurement> compare(const std::vector<Callee>& callees, const Problem& problem,
-                                 const ShapeChoice& choice = {},
-                                 const kernels::Progress& progress = kernels::ignore_progress);
+std::vector<Measurement> compare(const std::vector<Callee>& callees, const CallInputs& problem,
+                                 const LoopShapeChoice& choice = {},
+                                 const Progress& progress = ignore_progress);
 
 }  // namespace polytrig::apps::calls

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "apps/embedded.hpp"
-#include "kernels/function/emit.hpp"
-#include "kernels/runtime/toolkit.hpp"
-#include "remez/error.hpp"
+#include "kernels/program/emit.hpp"
+#include "polytrig/error.hpp"
+#include "runtime/toolkit.hpp"
 
 namespace polytrig::apps::calls {
 namespace {
@@ -22,23 +22,23 @@ constexpr bool kWaitsForResult = {}, kStreams = {};
 
 }  // namespace
 
-kernels::Source kernel_source(const Callee& callee, Mode mode, const Shape& shape,
-                              kernels::Device device) {
-  if (callee.cuda_only && device == kernels::Device::cpu) {
-    kernels::require_gpu(callee.label);
+runtime::Source kernel_source(const Callee& callee, Mode mode, const LoopShape& shape,
+                              Device device) {
+  if (callee.cuda_only && device == Device::cpu) {
+    runtime::require_gpu(callee.label);
     throw InputError(fmt::format("{} runs on a GPU only, not on the device 'cpu'", callee.label));
   }
-  const bool in_halves = callee.subject.type == kernels::Type::f16x2;
-  kernels::SourceFiles files = embedded_files();
+  const bool in_halves = callee.subject.type == Type::f16x2;
+  SourceFiles files = embedded_files();
   files["generated/callee.h"] = fmt::format(
       kCalleeHeader, in_halves ? "#include <cuda_fp16.h>\n" : "", callee.definitions, callee.call,
       shape.free_registers ? "kThreads, 1" : "kThreads", kernels::type_name(callee.subject.type),
-      result_count(callee.subject), shape.chains, shape.unroll, shape.threads,
+      kernels::result_count(callee.subject), shape.chains, shape.unroll, shape.threads,
       mode == Mode::latency, mode == Mode::memory);
-  kernels::Source source = kernels::make_source("apps/calls/skeletons/kernel.cu", files);
-  if (device == kernels::Device::cuda) source.options = callee.compiler_options;
+  runtime::Source source = runtime::make_source("apps/calls/skeletons/kernel.cu", files);
+  if (device == Device::cuda) source.options = callee.compiler_options;
   // The Toolkit's headers change only with NVRTC, whose version is in the cache's key.
-  if (in_halves) source.options.push_back("-I" + kernels::toolkit_include_folder().string());
+  if (in_halves) source.options.push_back("-I" + runtime::toolkit_include_folder().string());
   return source;
 }
 

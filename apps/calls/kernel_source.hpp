@@ -1,8 +1,8 @@
 #pragma once
 
 #include "apps/calls/callee.hpp"
-#include "apps/calls/shape.hpp"
-#include "kernels/runtime/source.hpp"
+#include "apps/calls/loop_shape.hpp"
+#include "runtime/source.hpp"
 
 namespace polytrig::apps::calls {
 
@@ -11,7 +11,7 @@ constexpr const char* kTimedKernel = "polytrig_timed";
 constexpr const char* kSingleCallKernel = "polytrig_single";
 
 /// The skeleton around one callee. Throws InputError if the device cannot run it.
-kernels::Source kernel_source(const Callee& callee, Mode mode, const Shape& shape,
-                              kernels::Device device);
+runtime::Source kernel_source(const Callee& callee, Mode mode, const LoopShape& shape,
+                              Device device);
 
 }  // namespace polytrig::apps::calls

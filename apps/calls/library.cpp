@@ -7,10 +7,6 @@
 namespace polytrig::apps::calls {
 namespace {
 
-using kernels::Subject;
-using kernels::Type;
-using kernels::Unit;
-
 /// A function of one argument that both libraries have for floats and for doubles.
 struct PlainFunction {
   const char* name;
@@ -25,18 +21,18 @@ constexpr auto kPlainFunctions = std::to_array<PlainFunction>(
 
 std::vector<Callee> list_library() {
   std::vector<Callee> callees;
-  const auto add = [&](const std::string& name, const Subject& subject, const char* arguments) {
+  const auto add = [&](const std::string& name, const FunctionSpec& spec, const char* arguments) {
     const bool in_c =
-        !name.starts_with("__") && subject.unit == Unit::radians && subject.type != Type::f16x2;
+        !name.starts_with("__") && spec.unit == Unit::radians && spec.type != Type::f16x2;
     callees.push_back({.label = name,
-                       .subject = subject,
-                       .call = call_statement(subject, name, arguments),
+                       .subject = spec,
+                       .call = call_statement(spec, name, arguments),
                        .cuda_only = !in_c});
   };
-  const auto add_pair = [&](const std::string& name, const Subject& subject,
+  const auto add_pair = [&](const std::string& name, const FunctionSpec& spec,
                             const char* arguments) {
-    add(name, subject, arguments);
-    add("__" + name, subject, arguments);
+    add(name, spec, arguments);
+    add("__" + name, spec, arguments);
   };
   for (const std::string function : {"sin", "cos", "sincos"}) {
     add_pair(function + "f", {function}, "x");
@@ -49,7 +45,7 @@ std::vector<Callee> list_library() {
   add_pair("expf", {"exp(x)"}, "x");
   add_pair("logf", {.function = "log(x)", .lo = 0}, "x");
   add_pair("powf", {.function = fmt::format("x^{}", kSecondArgument), .lo = 0}, "x, c");
-  const Subject quotient{fmt::format("{}/x", kSecondArgument)};
+  const FunctionSpec quotient{fmt::format("{}/x", kSecondArgument)};
   callees.push_back({.label = "divide", .subject = quotient, .call = "y[0] = c / x"});
   add("__fdividef", quotient, "c, x");
   for (const auto& [name, lo, hi] : kPlainFunctions) {

@@ -6,8 +6,8 @@
 #include <map>
 #include <vector>
 
-#include "kernels/function/subject.hpp"
-#include "remez/formula.hpp"
+#include "kernels/families/function_spec.hpp"
+#include "remez/expression/formula.hpp"
 
 namespace polytrig::apps::calls {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "apps/calls/kernel_source.hpp"
 #include "apps/calls/library.hpp"
-#include "kernels/runtime/host_compiler.hpp"
-#include "kernels/runtime/nvrtc.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "runtime/host_compiler.hpp"
+#include "runtime/nvrtc.hpp"
 
 namespace polytrig::apps::calls {
 namespace {
@@ -25,7 +25,7 @@ unsigned sum_of_words(ByteSpan bytes) {
   return sum;
 }
 
-std::uint64_t bits_in_each_lane(double value, kernels::Type type) {
+std::uint64_t bits_in_each_lane(double value, Type type) {
   const Bytes bytes = encode(std::vector(lanes_of(type), value), type);
   std::uint64_t bits = 0;
   std::memcpy(&bits, bytes.data(), bytes.size());
@@ -33,24 +33,23 @@ std::uint64_t bits_in_each_lane(double value, kernels::Type type) {
 }
 
 /// `output` holds one array for each result, of calls whose inputs repeat the samples.
-Errors errors_in(ByteSpan output, const kernels::Subject& subject,
-                 std::span<const double> samples) {
-  const auto exact = kernels::ExactFunction(subject).at_each(samples);
-  const std::size_t array_bytes = output.size() / result_count(subject);
-  const std::size_t period_bytes = samples.size() * lane_bytes(subject.type);
+Errors errors_in(ByteSpan output, const FunctionSpec& spec, std::span<const double> samples) {
+  const auto exact = kernels::ExactFunction(spec).at_each(samples);
+  const std::size_t array_bytes = output.size() / kernels::result_count(spec);
+  const std::size_t period_bytes = samples.size() * lane_bytes(spec.type);
   Errors errors;
-  for (int result = 0; result < result_count(subject); ++result) {
+  for (int result = 0; result < kernels::result_count(spec); ++result) {
     const ByteSpan array = output.subspan(result * array_bytes, array_bytes);
     for (std::size_t at = 0; at < array_bytes; at += period_bytes) {
       const ByteSpan period = array.subspan(at, std::min(period_bytes, array_bytes - at));
       if (at > 0 && std::memcmp(period.data(), array.data(), period.size()) == 0) continue;
-      const std::vector<double> values = decode(period, subject.type);
+      const std::vector<double> values = decode(period, spec.type);
       for (std::size_t i = 0; i < values.size(); ++i) {
         const auto error = [&](auto metric) {
           return error_of(values[i], exact[i][result], metric);
         };
-        errors = {std::max(errors.max_abs_error, error(kernels::Metric::absolute)),
-                  std::max(errors.max_ulp_error, error(kernels::Metric::ulp))};
+        errors = {std::max(errors.max_abs_error, error(ErrorMetric::absolute)),
+                  std::max(errors.max_ulp_error, error(ErrorMetric::ulp))};
       }
     }
   }
@@ -58,7 +57,7 @@ Errors errors_in(ByteSpan output, const kernels::Subject& subject,
 }
 
 void require_promise_kept(const Callee& callee, const Errors& errors) {
-  const bool in_ulp = callee.promise.metric == kernels::Metric::ulp;
+  const bool in_ulp = callee.promise.metric == ErrorMetric::ulp;
   const double error = in_ulp ? errors.max_ulp_error : errors.max_abs_error;
   if (!std::isfinite(error)) {
     throw CheckFailed(fmt::format("{} gives a result that is not finite", callee.label));
@@ -71,29 +70,29 @@ void require_promise_kept(const Callee& callee, const Errors& errors) {
 
 }  // namespace
 
-Runner::Runner(Callee callee, const Problem& problem, const Shape& shape)
+Runner::Runner(Callee callee, const CallInputs& problem, const LoopShape& shape)
     : callee_(std::move(callee)), problem_(&problem), shape_(shape) {
-  const kernels::Subject& subject = callee_.subject;
-  const kernels::Source source = kernel_source(callee_, problem.mode(), shape, problem.device());
+  const FunctionSpec& spec = callee_.subject;
+  const runtime::Source source = kernel_source(callee_, problem.mode(), shape, problem.device());
   if (!takes_range(callee_, problem.range())) {
-    const double largest = kernels::largest_finite(subject.type);
+    const double largest = kernels::largest_finite(spec.type);
     throw InputError(fmt::format("the range {:g}:{:g} leaves the domain of {}, which is {:g}:{:g}",
                                  problem.range().lo, problem.range().hi, callee_.label,
-                                 std::max(subject.lo, -largest), std::min(subject.hi, largest)));
+                                 std::max(spec.lo, -largest), std::min(spec.hi, largest)));
   }
-  const std::size_t blocks = problem.input_length(subject.type) / (thread_length() * shape.threads);
+  const std::size_t blocks = problem.input_length(spec.type) / (thread_length() * shape.threads);
   threads_ = blocks * shape.threads;
   rounds_ = problem.chain_length() / shape.unroll;
-  if (problem.device() == kernels::Device::cpu) {
-    library_ = kernels::compile_host(source);
+  if (problem.device() == Device::cpu) {
+    library_ = runtime::compile_host(source);
   } else {
-    module_.emplace(kernels::compile_cuda(source, kernels::gpu().architecture).cubin);
+    module_.emplace(runtime::compile_cuda(source, runtime::gpu().architecture).cubin);
   }
 }
 
 /// How much of the input array one thread takes.
 std::size_t Runner::thread_length() const {
-  const kernels::Type type = callee_.subject.type;
+  const Type type = callee_.subject.type;
   if (problem_->mode() != Mode::memory) return shape_.chains;
   return shape_.unroll * kVectorBytes / (lanes_of(type) * lane_bytes(type));
 }
@@ -121,7 +120,7 @@ KernelArguments Runner::timed_arguments(void* output) const {
           .threads = threads_};
 }
 
-kernels::Contender Runner::contender() const {
+runtime::Contender Runner::contender() const {
   return {[launch = launcher(kTimedKernel), arguments = timed_arguments(problem_->scratch())] {
     launch(arguments);
   }};
@@ -135,7 +134,7 @@ double Runner::calls() const {
 }
 
 double Runner::streamed_bytes() const {
-  return calls() * lane_bytes(callee_.subject.type) * (1 + result_count(callee_.subject));
+  return calls() * lane_bytes(callee_.subject.type) * (1 + kernels::result_count(callee_.subject));
 }
 
 std::optional<int> Runner::registers() const {
@@ -149,10 +148,11 @@ Bytes Runner::timed_output(std::size_t size) const {
 }
 
 Bytes Runner::evaluate(std::span<const double> inputs) const {
-  const kernels::Type type = callee_.subject.type;
+  const Type type = callee_.subject.type;
   Array input(encode(inputs, type), problem_->device());
-  Array output = Array::poisoned(inputs.size() * lane_bytes(type) * result_count(callee_.subject),
-                                 problem_->device());
+  Array output =
+      Array::poisoned(inputs.size() * lane_bytes(type) * kernels::result_count(callee_.subject),
+                      problem_->device());
   launcher(kSingleCallKernel)({.input = input.data(),
                                .output = output.data(),
                                .constant = kSecondArgument,
@@ -162,7 +162,7 @@ Bytes Runner::evaluate(std::span<const double> inputs) const {
 
 /// Repeats the walks of the first, the middle and the last thread, call by call.
 void Runner::check_chains() const {
-  const kernels::Type type = callee_.subject.type;
+  const Type type = callee_.subject.type;
   const Bytes checksums = timed_output(threads_ * sizeof(unsigned));
   const std::vector<double> pattern = problem_->pattern(type);
   const double step = problem_->step(type);
@@ -183,13 +183,13 @@ void Runner::check_chains() const {
 }
 
 Errors Runner::check() const {
-  const kernels::Subject& subject = callee_.subject;
-  const std::vector<double> samples = problem_->samples(subject.type);
+  const FunctionSpec& spec = callee_.subject;
+  const std::vector<double> samples = problem_->samples(spec.type);
   const bool streams = problem_->mode() == Mode::memory;
   const auto stream_bytes =
-      static_cast<std::size_t>(calls()) * lane_bytes(subject.type) * result_count(subject);
+      static_cast<std::size_t>(calls()) * lane_bytes(spec.type) * kernels::result_count(spec);
   const Errors errors =
-      errors_in(streams ? timed_output(stream_bytes) : evaluate(samples), subject, samples);
+      errors_in(streams ? timed_output(stream_bytes) : evaluate(samples), spec, samples);
   require_promise_kept(callee_, errors);
   if (!streams) check_chains();
   return errors;

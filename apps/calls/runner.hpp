@@ -2,11 +2,11 @@
 
 #include <optional>
 
-#include "apps/calls/problem.hpp"
+#include "apps/calls/inputs.hpp"
 #include "apps/calls/skeletons/arguments.cuh"
-#include "kernels/measure/timing.hpp"
-#include "kernels/runtime/module.hpp"
-#include "kernels/runtime/shared_library.hpp"
+#include "runtime/measure/timing.hpp"
+#include "runtime/module.hpp"
+#include "runtime/shared_library.hpp"
 
 namespace polytrig::apps::calls {
 
@@ -21,10 +21,10 @@ class Runner {
  public:
   /// Throws InputError if the device cannot run the callee or the range leaves its domain. Safe to
   /// call from several threads at once.
-  Runner(Callee callee, const Problem& problem, const Shape& shape);
+  Runner(Callee callee, const CallInputs& problem, const LoopShape& shape);
 
   /// It stays valid when this runner moves or ends.
-  [[nodiscard]] kernels::Contender contender() const;
+  [[nodiscard]] runtime::Contender contender() const;
 
   /// In one run. A pair of halves counts as two calls, except for latency.
   [[nodiscard]] double calls() const;
@@ -37,7 +37,7 @@ class Runner {
   [[nodiscard]] Errors check() const;
 
   [[nodiscard]] const Callee& callee() const { return callee_; }
-  [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] const LoopShape& shape() const { return shape_; }
 
   /// For each GPU thread.
   [[nodiscard]] std::optional<int> registers() const;
@@ -53,12 +53,12 @@ class Runner {
   void check_chains() const;
 
   Callee callee_;
-  const Problem* problem_;
-  Shape shape_;
+  const CallInputs* problem_;
+  LoopShape shape_;
   unsigned threads_ = 0;
   unsigned rounds_ = 0;
-  std::optional<kernels::SharedLibrary> library_;
-  std::optional<kernels::Module> module_;
+  std::optional<runtime::SharedLibrary> library_;
+  std::optional<runtime::Module> module_;
 };
 
 }  // namespace polytrig::apps::calls

@@ -2,19 +2,19 @@
 
 #include <algorithm>
 
-#include "kernels/support/parallel.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::apps::calls {
 namespace {
 
 /// Enough to rank the shapes. The winner is timed afresh, so luck here is not reported.
-constexpr kernels::TimingPlan kShapeTiming = {.max_rounds = 3, .max_seconds = 1};
+constexpr runtime::TimingPlan kShapeTiming = {.max_rounds = 3, .max_seconds = 1};
 
-std::vector<Runner> candidate_runners(const Callee& callee, const Problem& problem,
-                                      const ShapeChoice& choice) {
-  const std::vector<Shape> shapes = candidate_shapes(problem.mode(), problem.device(), choice);
+std::vector<Runner> candidate_runners(const Callee& callee, const CallInputs& problem,
+                                      const LoopShapeChoice& choice) {
+  const std::vector<LoopShape> shapes = candidate_shapes(problem.mode(), problem.device(), choice);
   std::vector<std::unique_ptr<Runner>> compiled(shapes.size());
-  kernels::parallel_for(shapes.size(), [&](std::size_t i) {
+  parallel_for(shapes.size(), [&](std::size_t i) {
     compiled[i] = std::make_unique<Runner>(callee, problem, shapes[i]);
   });
   std::vector<Runner> runners;
@@ -25,17 +25,18 @@ std::vector<Runner> candidate_runners(const Callee& callee, const Problem& probl
 
 }  // namespace
 
-void precompile(const Callee& callee, const Problem& problem, const ShapeChoice& choice) {
+void precompile(const Callee& callee, const CallInputs& problem, const LoopShapeChoice& choice) {
   candidate_runners(callee, problem, choice);
 }
 
-Runner tuned_runner(const Callee& callee, const Problem& problem, const ShapeChoice& choice) {
+Runner tuned_runner(const Callee& callee, const CallInputs& problem,
+                    const LoopShapeChoice& choice) {
   const std::vector<Runner> runners = candidate_runners(callee, problem, choice);
   if (runners.size() == 1) return runners[0];
-  std::vector<kernels::Contender> contenders(runners.size());
+  std::vector<runtime::Contender> contenders(runners.size());
   std::ranges::transform(runners, contenders.begin(), &Runner::contender);
-  const std::vector<kernels::Summary> times =
-      kernels::time_contenders(contenders, kernels::stopwatch_for(problem.device()), kShapeTiming);
+  const std::vector<runtime::Summary> times =
+      runtime::time_contenders(contenders, runtime::stopwatch_for(problem.device()), kShapeTiming);
   const auto ms_for_call = [&](std::size_t i) { return times[i].median / runners[i].calls(); };
   std::size_t best = 0;
   for (std::size_t i = 1; i < runners.size(); ++i) {

@@ -6,9 +6,11 @@
 namespace polytrig::apps::calls {
 
 /// Puts the code of every candidate shape in the cache. Safe to call from several threads at once.
-void precompile(const Callee& callee, const Problem& problem, const ShapeChoice& choice = {});
+void precompile(const Callee& callee, const CallInputs& problem,
+                const LoopShapeChoice& choice = {});
 
 /// Times the candidate shapes and keeps the fastest. Nothing else should use the device meanwhile.
-Runner tuned_runner(const Callee& callee, const Problem& problem, const ShapeChoice& choice = {});
+Runner tuned_runner(const Callee& callee, const CallInputs& problem,
+                    const LoopShapeChoice& choice = {});
 
 }  // namespace polytrig::apps::calls

@@ -7,19 +7,19 @@
 #include <cmath>
 #include <optional>
 
-#include "apps/numpy/npy.hpp"
-#include "kernels/support/hash.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/hash.hpp"
+#include "support/numpy/npy.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
 
 /// Letter case and underscores do not count: phi_r is phiR.
 bool is_spelling_of(std::string_view stored_name, std::string_view name) {
-  std::string plain = kernels::lower_case(stored_name);
+  std::string plain = lower_case(stored_name);
   std::erase(plain, '_');
-  return plain == kernels::lower_case(name);
+  return plain == lower_case(name);
 }
 
 /// The user's own name for an array.
@@ -164,7 +164,7 @@ std::string input_npz(const Input& input) {
     numpy::Array array = flat_array(input.*kInputArrays[i].values);
     if (!input.unrounded[i].empty()) {
       array.element = &numpy::element_named("f64");
-      array.bytes = kernels::bytes_of(as_given(input, i));
+      array.bytes = bytes_of(as_given(input, i));
     }
     arrays.emplace_back(kInputArrays[i].name, std::move(array));
   }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "apps/mriq/input.hpp"
-#include "apps/numpy/npz.hpp"
+#include "support/numpy/npz.hpp"
 
 namespace polytrig::apps::mriq {
 

@@ -24,7 +24,7 @@ double phase_error_turns(const Role& role, const PathCode& code, const Extent& e
 /// The most roundings that a term meets before its sum goes on in double.
 int sum_roundings(const Method& method, const Problem& problem) {
   const int samples = problem.extent().samples;
-  if (problem.device() == kernels::Device::cpu) return std::min(samples, kCpuChunkSamples);
+  if (problem.device() == Device::cpu) return std::min(samples, kCpuChunkSamples);
   int most = 0;
   for (const Role& role : method.roles) {
     const int slices = role.warps.value() / method.groups.value();

@@ -31,7 +31,7 @@ void put_first(std::vector<Method>& methods, std::string_view spelling) {
 }  // namespace
 
 std::vector<Method> candidates(const Extent& extent, const Target& target) {
-  const bool on_gpu = target.device == kernels::Device::cuda;
+  const bool on_gpu = target.device == Device::cuda;
   std::vector<Method> methods;
   for (const char* spelling : on_gpu ? kGpuCandidates : kCpuCandidates) {
     methods.push_back(parse_method(spelling));

@@ -4,15 +4,13 @@
 #include "apps/mriq/judge.hpp"
 #include "apps/mriq/tuned_launch.hpp"
 #include "apps/mriq/tuning_file.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
 
-bool is_best(std::string_view method) {
-  return kernels::lower_case(kernels::trim(method)) == "best";
-}
+bool is_best(std::string_view method) { return lower_case(trim(method)) == "best"; }
 
 std::unique_ptr<Runner> best_runner(const Problem& problem, const Budget& budget, Check check) {
   const std::vector<Method> methods =

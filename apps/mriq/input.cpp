@@ -6,8 +6,8 @@
 #include <cmath>
 #include <limits>
 
-#include "kernels/support/hash.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/hash.hpp"
 
 namespace polytrig::apps::mriq {
 
@@ -123,16 +123,15 @@ Extent extent_of(const Input& input) {
 std::string input_hash(const Input& input) {
   std::vector<std::string_view> parts;
   parts.reserve(kInputArrays.size());
-  for (const InputArray& array : kInputArrays)
-    parts.push_back(kernels::bytes_of(input.*array.values));
+  for (const InputArray& array : kInputArrays) parts.push_back(bytes_of(input.*array.values));
   std::array<std::vector<double>, kInputArrays.size()> given;
   if (is_rounded(input)) {
     for (std::size_t array = 0; array < given.size(); ++array) {
       given[array] = as_given(input, array);
-      parts.push_back(kernels::bytes_of(given[array]));
+      parts.push_back(bytes_of(given[array]));
     }
   }
-  return kernels::content_hash(parts);
+  return content_hash(parts);
 }
 
 }  // namespace polytrig::apps::mriq

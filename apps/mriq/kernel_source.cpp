@@ -8,7 +8,8 @@
 #include "apps/embedded.hpp"
 #include "apps/mriq/paths.hpp"
 #include "apps/mriq/plan.hpp"
-#include "kernels/runtime/host_compiler.hpp"
+#include "kernels/embedded.hpp"
+#include "runtime/host_compiler.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
@@ -82,17 +83,17 @@ std::string team_header(const Method& method) {
 
 }  // namespace
 
-kernels::Source kernel_source(const Method& method, kernels::Device device) {
-  kernels::SourceFiles files = embedded_files();
+runtime::Source kernel_source(const Method& method, Device device) {
+  SourceFiles files = embedded_files();
   files.insert(kernels::embedded_files().begin(), kernels::embedded_files().end());
-  if (device == kernels::Device::cpu) {
+  if (device == Device::cpu) {
     const PathCode code = role_code(method, method.roles[0]);
     files["generated/function.hpp"] = fmt::format(
         kCpuHeader, code.definitions, code.type,
         method.roles[0].phases == Phases::f64 ? "double" : "float", method.reads_doubles);
-    kernels::Source source = kernels::make_source("apps/mriq/skeletons/cpu_kernel.cpp", files);
+    runtime::Source source = runtime::make_source("apps/mriq/skeletons/cpu_kernel.cpp", files);
     // These make g++ interleave the sine's chain of FMAs with the cosine's. Clang does so anyway.
-    if (kernels::host_compiler_version().find("clang") == std::string::npos) {
+    if (runtime::host_compiler_version().find("clang") == std::string::npos) {
       source.options = {"-fschedule-insns", "-fsched-pressure"};
     }
     return source;
@@ -103,7 +104,7 @@ kernels::Source kernel_source(const Method& method, kernels::Device device) {
       fmt::format(kShapeHeader, block.warps, block.threads(), *method.tile, *method.groups,
                   *method.unroll, block.table_bytes, block.sample_bytes, kShareParts);
   files["generated/team.cuh"] = team_header(method);
-  kernels::Source source = kernels::make_source("apps/mriq/skeletons/kernel.cu", files);
+  runtime::Source source = runtime::make_source("apps/mriq/skeletons/kernel.cu", files);
   source.options = method.compiler_options;
   for (const Role& role : method.roles)
     source.architecture_specific |= role.phases == Phases::wgmma;

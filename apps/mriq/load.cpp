@@ -8,16 +8,16 @@
 #include "apps/mriq/arrays.hpp"
 #include "apps/mriq/parboil.hpp"
 #include "apps/mriq/synthetic.hpp"
-#include "apps/numpy/npy.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/files.hpp"
+#include "support/numpy/npy.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
 
 std::string extension_of(const std::filesystem::path& path) {
-  return kernels::lower_case(path.extension().string());
+  return lower_case(path.extension().string());
 }
 
 /// Read as Parboil's first count, either magic word is past the limit, so no file is ambiguous.
@@ -38,7 +38,7 @@ template <class Content>
 Content read_arrays(const std::filesystem::path& path,
                     Content (*from_arrays)(const numpy::NamedArrays&)) {
   const bool is_folder = is_directory(path);
-  const std::string archive = is_folder ? "" : kernels::read_file(path, numpy::kMaxArrayBytes);
+  const std::string archive = is_folder ? "" : read_file(path, numpy::kMaxArrayBytes);
   try {
     if (!is_folder) return from_arrays(numpy::parse_npz(archive));
     numpy::NamedArrays arrays;
@@ -85,13 +85,13 @@ std::optional<std::string> ignored_arrays_note(const Input& input) {
 
 void save_input(const std::filesystem::path& path, const Input& input) {
   if (extension_of(path) == ".npy") refuse_single_array(path);
-  if (extension_of(path) == ".npz") return kernels::write_file(path, input_npz(input));
+  if (extension_of(path) == ".npz") return write_file(path, input_npz(input));
   write_parboil_input(path, input);
 }
 
 void save_output(const std::filesystem::path& path, const Output& output) {
-  if (extension_of(path) == ".npy") return kernels::write_file(path, output_npy(output));
-  if (extension_of(path) == ".npz") return kernels::write_file(path, output_npz(output));
+  if (extension_of(path) == ".npy") return write_file(path, output_npy(output));
+  if (extension_of(path) == ".npz") return write_file(path, output_npz(output));
   write_parboil_output(path, output);
 }
 

@@ -3,29 +3,29 @@
 #include <algorithm>
 
 #include "apps/mriq/choose.hpp"
-#include "kernels/support/text.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::mriq {
 
 Measurements measure(const Problem& problem, const MeasureRequest& request) {
   const std::size_t count = request.methods.size();
   std::vector<std::unique_ptr<Runner>> runners(count);
-  std::vector<kernels::Contender> contenders;
+  std::vector<runtime::Contender> contenders;
   for (std::size_t i = 0; i < count; ++i) {
     runners[i] = choose_runner(request.methods[i], problem, request.budget, request.check);
     contenders.push_back(runners[i]->contender());
   }
 
-  const auto times = kernels::time_contenders(contenders, kernels::stopwatch_for(problem.device()),
+  const auto times = runtime::time_contenders(contenders, runtime::stopwatch_for(problem.device()),
                                               {.max_seconds = 0.5 * static_cast<double>(count)});
-  const bool has_meter = request.energy && problem.device() == kernels::Device::cuda;
+  const bool has_meter = request.energy && problem.device() == Device::cuda;
   const auto energies =
-      has_meter ? kernels::measure_energy(contenders, *request.energy) : std::nullopt;
+      has_meter ? runtime::measure_energy(contenders, *request.energy) : std::nullopt;
 
   Measurements result{.budget = request.budget};
   std::optional<Reference> reference = request.reference;
   for (std::size_t i = 0; i < count; ++i) {
-    Measurement measured{.requested = kernels::lower_case(kernels::trim(request.methods[i])),
+    Measurement measured{.requested = lower_case(trim(request.methods[i])),
                          .method = runners[i]->method(),
                          .output = runners[i]->compute(),
                          .kernel_ms = times[i]};

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "apps/mriq/quality.hpp"
-#include "kernels/measure/energy.hpp"
+#include "runtime/measure/energy.hpp"
 
 namespace polytrig::apps::mriq {
 
@@ -15,16 +15,16 @@ struct MeasureRequest {
   Budget budget;                     ///< For `best`, and for each verdict.
   Check check = Check::full;
   std::optional<Reference> reference;  ///< In place of float64.
-  std::optional<kernels::EnergyPlan> energy;
+  std::optional<runtime::EnergyPlan> energy;
 };
 
 struct Measurement {
   std::string requested;
   Method method;  ///< With every setting decided.
   Output output;
-  kernels::Summary kernel_ms;
+  runtime::Summary kernel_ms;
   std::optional<Quality> quality;
-  std::optional<kernels::EnergyUse> energy;
+  std::optional<runtime::EnergyUse> energy;
   /// Goes by the quality. For `best` against float64 it is known of every voxel.
   std::optional<bool> meets_budget{};
 };

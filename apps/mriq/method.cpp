@@ -8,14 +8,12 @@
 #include <numeric>
 
 #include "apps/mriq/skeletons/arguments.cuh"
-#include "kernels/support/settings.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/settings.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
-
-using kernels::Period;
 
 // In the order of Phases and of Rounding.
 const std::vector<std::string> kPhasesNames = {"fma", "mma", "wgmma", "f64"};
@@ -25,7 +23,7 @@ const std::vector<Period> kReductions = {Period::full, Period::half, Period::qua
 
 std::vector<Role> parse_roles(const std::string& head) {
   std::vector<Role> roles;
-  for (const std::string& word : kernels::split(head, '+')) {
+  for (const std::string& word : split(head, '+')) {
     const std::size_t colon = word.find(':');
     std::string name = word.substr(0, colon);
     if (name == "mix") {
@@ -63,7 +61,7 @@ void deal(const std::string& key, const std::vector<Value>& values, std::vector<
 }
 
 /// The last role's share may be left out.
-std::vector<double> parse_shares(const kernels::Settings& settings, std::size_t roles) {
+std::vector<double> parse_shares(const Settings& settings, std::size_t roles) {
   std::vector<double> shares = settings.numbers("shares", 0, 1);
   if (shares.empty()) return shares;
   const double sum = std::accumulate(shares.begin(), shares.end(), 0.0);
@@ -75,8 +73,8 @@ std::vector<double> parse_shares(const kernels::Settings& settings, std::size_t 
   return shares;
 }
 
-std::optional<int> multiple_of(int factor, const kernels::Settings& settings,
-                               const std::string& key, int limit) {
+std::optional<int> multiple_of(int factor, const Settings& settings, const std::string& key,
+                               int limit) {
   const auto value = settings.integer(key, factor, limit);
   if (value && *value % factor != 0) {
     throw InputError(fmt::format("{} must be a multiple of {}, not {}", key, factor, *value));
@@ -87,15 +85,14 @@ std::optional<int> multiple_of(int factor, const kernels::Settings& settings,
 }  // namespace
 
 Method parse_method(std::string_view text) {
-  Method method{.roles = parse_roles(kernels::Settings::head_of(text))};
-  const kernels::Settings settings(text, {"phases", "shares", "warps", "reduction", "rounding",
-                                          "tile", "groups", "unroll", "chunk"});
+  Method method{.roles = parse_roles(Settings::head_of(text))};
+  const Settings settings(text, {"phases", "shares", "warps", "reduction", "rounding", "tile",
+                                 "groups", "unroll", "chunk"});
   deal("phases", settings.choices("phases", kPhasesNames), method.roles, &Role::phases);
   deal("shares", parse_shares(settings, method.roles.size()), method.roles, &Role::share);
   deal("warps", settings.integers("warps", 1, kMaxWarps), method.roles, &Role::warps);
   method.reduction = kReductions[settings.choice("reduction", kReductionNames).value_or(0)];
-  method.rounding =
-      static_cast<kernels::Rounding>(settings.choice("rounding", kRoundingNames).value_or(0));
+  method.rounding = static_cast<Rounding>(settings.choice("rounding", kRoundingNames).value_or(0));
   method.tile = multiple_of(32, settings, "tile", 256);
   method.groups = settings.integer("groups", 1, kMaxWarps);
   method.unroll = settings.integer("unroll", 1, 8);
@@ -132,7 +129,7 @@ std::string arithmetic_name(const Method& method) {
   for (std::size_t i = 1; i < kReductions.size(); ++i) {
     if (method.reduction == kReductions[i]) text += ",reduction=" + kReductionNames[i];
   }
-  if (method.rounding != kernels::Rounding::rn) {
+  if (method.rounding != Rounding::rn) {
     text += ",rounding=" + kRoundingNames[static_cast<int>(method.rounding)];
   }
   return text;

@@ -37,10 +37,10 @@ struct Role {
 
 struct Method {
   std::vector<Role> roles;
-  kernels::Period reduction = kernels::Period::full;   ///< For `poly`.
-  kernels::Rounding rounding = kernels::Rounding::rn;  ///< Likewise.
-  std::optional<int> tile;                             ///< Voxels for each warp.
-  std::optional<int> groups;                           ///< Tiles for each block.
+  Period reduction = Period::full;   ///< For `poly`.
+  Rounding rounding = Rounding::rn;  ///< Likewise.
+  std::optional<int> tile;           ///< Voxels for each warp.
+  std::optional<int> groups;         ///< Tiles for each block.
   std::optional<int> unroll;
   std::optional<int> chunk;                   ///< The most samples in shared memory at once.
   std::vector<std::string> compiler_options;  ///< For NVRTC. No part of the spelling.

@@ -20,9 +20,9 @@ kernels::Work pair_work(const Method& method, const Target& target) {
     Method alone = method;
     alone.roles = {role};
     alone.roles[0].warps = block_layout(method).warps;
-    const kernels::KernelSpecimen specimen{
-        kernel_source(alone, kernels::Device::cuda), "mriq_sum", {block_layout(alone).threads()}};
-    work.add(hot_loop_work(specimen, target.architecture),
+    const runtime::KernelSpecimen specimen{
+        kernel_source(alone, Device::cuda), "mriq_sum", {block_layout(alone).threads()}};
+    work.add(kernels::hot_loop_work(specimen, target.architecture),
              role.share.value() / pairs_per_pass(method, role));
   }
   return work;

@@ -5,9 +5,9 @@
 #include <bit>
 #include <fstream>
 
-#include "kernels/support/files.hpp"
-#include "kernels/support/hash.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
@@ -33,7 +33,7 @@ void check_file_size(std::uintmax_t size, std::uintmax_t expected, const std::st
 template <class Content>
 Content read_path(const std::filesystem::path& path,
                   Content (*read)(std::istream&, std::uintmax_t)) {
-  const std::uintmax_t size = kernels::file_size(path);
+  const std::uintmax_t size = polytrig::file_size(path);
   std::ifstream stream(path, std::ios::binary);
   try {
     if (!stream) throw InputError(std::generic_category().message(errno));
@@ -79,16 +79,16 @@ Output read_parboil_output(const std::filesystem::path& path) {
 }
 
 void write_parboil_input(const std::filesystem::path& path, const Input& input) {
-  std::string bytes(kernels::bytes_of(std::vector<std::int32_t>{input.samples(), input.voxels()}));
-  for (const InputArray& array : kInputArrays) bytes += kernels::bytes_of(input.*array.values);
-  kernels::write_file(path, bytes);
+  std::string bytes(bytes_of(std::vector<std::int32_t>{input.samples(), input.voxels()}));
+  for (const InputArray& array : kInputArrays) bytes += bytes_of(input.*array.values);
+  write_file(path, bytes);
 }
 
 void write_parboil_output(const std::filesystem::path& path, const Output& output) {
-  std::string bytes(kernels::bytes_of(std::vector{static_cast<std::uint32_t>(output.re.size())}));
-  bytes += kernels::bytes_of(output.re);
-  bytes += kernels::bytes_of(output.im);
-  kernels::write_file(path, bytes);
+  std::string bytes(bytes_of(std::vector{static_cast<std::uint32_t>(output.re.size())}));
+  bytes += bytes_of(output.re);
+  bytes += bytes_of(output.im);
+  write_file(path, bytes);
 }
 
 }  // namespace polytrig::apps::mriq

@@ -6,18 +6,18 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/function/number_type.hpp"
-#include "kernels/function/sincos_turns.hpp"
+#include "kernels/families/sincos_turns.hpp"
+#include "kernels/program/number_type.hpp"
 #include "kernels/sfu/unit.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
-#include "remez/fit.hpp"
+#include "polytrig/error.hpp"
+#include "polytrig/fit.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
 
 int degree_of(const PathRequest& request, int lowest, int highest, int step) {
-  const auto degree = kernels::parse_integer(request.parameter);
+  const auto degree = parse_integer(request.parameter);
   for (int allowed = lowest; allowed <= highest; allowed += step) {
     if (degree == allowed) return allowed;
   }
@@ -43,13 +43,13 @@ double polynomial_error(int degree, double radians, double rounding) {
 
 PathCode polynomial_code(const PathRequest& request) {
   const int degree = degree_of(request, 1, 21, 2);
-  const int parts = request.reduction == kernels::Period::quarter ? 4
-                    : request.reduction == kernels::Period::half  ? 2
-                                                                  : 1;
+  const int parts = request.reduction == Period::quarter ? 4
+                    : request.reduction == Period::half  ? 2
+                                                         : 1;
   PathCode code{
       kernels::sincos_turns_source(request.identifier, degree, request.reduction, request.rounding),
       fmt::format("InTurns<{}>", request.identifier), 6.5 + degree};
-  const double rounding = (request.rounding == kernels::Rounding::rn ? 1 : 2) * kFloatRounding;
+  const double rounding = (request.rounding == Rounding::rn ? 1 : 2) * kFloatRounding;
   code.max_error = polynomial_error(degree, std::numbers::pi / parts, rounding);
   return code;
 }
@@ -68,16 +68,16 @@ PathCode sfu_code(const PathRequest& /*request*/) {
   return {.type = "Sfu", .issue_clocks = 7, .max_error = 5e-7, .unit_roundings = 5};
 }
 
-std::string half_horner(const char* function, int degree, remez::Basis basis) {
-  const remez::Fit fit = remez::fit({.function = function,
-                                     .lo = "0",
-                                     .hi = "1/2",
-                                     .powers = remez::powers_up_to(degree, basis),
-                                     .format = remez::Format::f16});
+std::string half_horner(const char* function, int degree, Basis basis) {
+  const Fit fit = polytrig::fit({.function = function,
+                                 .lo = "0",
+                                 .hi = "1/2",
+                                 .powers = powers_up_to(degree, basis),
+                                 .format = CoefficientFormat::f16});
   std::vector<std::int64_t> bits;
   for (const double coefficient : fit.coefficients) {
     const std::int64_t sign = coefficient < 0 ? 0x8000 : 0;
-    bits.push_back(sign | kernels::ordinal_of(std::abs(coefficient), kernels::Type::f16x2));
+    bits.push_back(sign | kernels::ordinal_of(std::abs(coefficient), Type::f16x2));
   }
   return fmt::format("Horner<{:#06x}>", fmt::join(bits, ", "));
 }
@@ -86,8 +86,8 @@ PathCode half_polynomial_code(const PathRequest& request) {
   const int degree = degree_of(request, 1, 9, 2);
   PathCode code{
       "#include \"apps/mriq/skeletons/half_polynomial.cuh\"\n",
-      fmt::format("HalfPolynomial<{}, {}>", half_horner("sin(2*pi*x)", degree, remez::Basis::odd),
-                  half_horner("cos(2*pi*x)", degree + 1, remez::Basis::even)),
+      fmt::format("HalfPolynomial<{}, {}>", half_horner("sin(2*pi*x)", degree, Basis::odd),
+                  half_horner("cos(2*pi*x)", degree + 1, Basis::even)),
       6.0 + 0.75 * degree};
   // The weight is complex, so it mixes the two errors. It and the phase are rounded to halves too.
   code.max_error = std::numbers::sqrt2 * polynomial_error(degree, std::numbers::pi, kHalfRounding) +
@@ -106,14 +106,13 @@ struct TableLayout {
 /// On a segment, e^(i r) = cos r (1 + i tan r). The solver fits the two factors.
 PathCode circle_code(const char* skeleton, const char* type, const std::string& name,
                      const TableLayout& layout) {
-  const auto fit_segment = [&](const char* function, remez::Basis basis) {
-    const std::vector<int> powers = remez::powers_up_to(std::max(layout.degree, 1), basis);
+  const auto fit_segment = [&](const char* function, Basis basis) {
+    const std::vector<int> powers = powers_up_to(std::max(layout.degree, 1), basis);
     const std::string half_width = fmt::format("pi/{}", layout.segments);
-    return remez::fit({.function = function, .lo = "0", .hi = half_width, .powers = powers});
+    return polytrig::fit({.function = function, .lo = "0", .hi = half_width, .powers = powers});
   };
-  const double slope =
-      layout.degree > 0 ? fit_segment("tan(x)", remez::Basis::odd).coefficients[0] : 0;
-  const std::vector<double> gain = fit_segment("cos(x)", remez::Basis::even).coefficients;
+  const double slope = layout.degree > 0 ? fit_segment("tan(x)", Basis::odd).coefficients[0] : 0;
+  const std::vector<double> gain = fit_segment("cos(x)", Basis::even).coefficients;
   const double curvature = layout.degree > 1 ? gain[1] / (slope * slope) : 0;
   return {.definitions = fmt::format(
               "#include \"apps/mriq/skeletons/{}\"\nstruct {} {{\n"

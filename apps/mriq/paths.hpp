@@ -7,15 +7,15 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/function/reduction.hpp"
+#include "kernels/families/reduction.hpp"
 
 namespace polytrig::apps::mriq {
 
 struct PathRequest {
   std::string parameter;
-  kernels::Period reduction;
+  Period reduction;
   std::string identifier;  ///< A name that the definitions may take.
-  kernels::Rounding rounding = kernels::Rounding::rn;
+  Rounding rounding = Rounding::rn;
 };
 
 struct PathCode {

@@ -8,13 +8,13 @@
 
 #include "apps/mriq/paths.hpp"
 #include "apps/mriq/skeletons/arguments.cuh"
-#include "kernels/runtime/architecture.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "runtime/architecture.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
 
-using kernels::kTensorArchitecture;
+using runtime::kTensorArchitecture;
 
 /// The only one with wgmma.
 constexpr int kWarpgroupArchitecture = 90;
@@ -39,7 +39,7 @@ bool is_sfu(const Role& role) { return role.path->name == "__sinf"; }
 }
 
 void check_cpu(const Method& method) {
-  if (method.rounding != kernels::Rounding::rn) {
+  if (method.rounding != Rounding::rn) {
     refuse(method, "needs a GPU: it uses directed rounding");
   }
   for (const Role& role : method.roles) {
@@ -58,7 +58,7 @@ void choose_phases(Method& method, const Extent& extent, const Target& target) {
   const bool fits_float =
       extent.phase_turns <= kMaxFloatPhaseTurns && extent.largest_k < kMaxFloatK;
   const bool has_tensor =
-      target.device == kernels::Device::cuda && target.architecture >= kTensorArchitecture;
+      target.device == Device::cuda && target.architecture >= kTensorArchitecture;
   for (Role& role : method.roles) {
     const bool is_half = role.path->kind == PathKind::half_path;
     if (!role.phases) {
@@ -205,29 +205,29 @@ void choose_chunk(Method& method, const Target& target) {
 
 }  // namespace
 
-Target target_of(kernels::Device device) {
-  if (device == kernels::Device::cpu) return {.device = device};
-  const kernels::Gpu& gpu = kernels::gpu();
+Target target_of(Device device) {
+  if (device == Device::cpu) return {.device = device};
+  const runtime::Gpu& gpu = runtime::gpu();
   return {device, gpu.architecture, gpu.multiprocessors, gpu.max_shared_bytes};
 }
 
 Target target_for_architecture(int architecture) {
   // No GPU from sm_80 on has less.
   constexpr int kLeastSharedBytes = 99 * 1024;
-  const auto limits = kernels::multiprocessor_limits(architecture);
+  const auto limits = runtime::multiprocessor_limits(architecture);
   return {.architecture = architecture,
           .max_shared_bytes = limits ? limits->max_block_shared_bytes() : kLeastSharedBytes};
 }
 
 Method complete(Method method, const Extent& extent, const Target& target) {
-  if (target.device == kernels::Device::cpu) check_cpu(method);
+  if (target.device == Device::cpu) check_cpu(method);
   choose_phases(method, extent, target);
   check_phase_range(method, extent);
   method.reads_doubles =
       extent.is_rounded && std::ranges::any_of(method.roles, [](const Role& role) {
         return role.phases == Phases::f64;
       });
-  if (target.device == kernels::Device::cpu) return method;
+  if (target.device == Device::cpu) return method;
 
   choose_shares(method);
   choose_shape(method);

@@ -3,7 +3,7 @@
 
 #include "apps/mriq/input.hpp"
 #include "apps/mriq/method.hpp"
-#include "kernels/runtime/device.hpp"
+#include "runtime/device.hpp"
 
 namespace polytrig::apps::mriq {
 
@@ -14,14 +14,14 @@ constexpr double kMaxDoublePhaseTurns = kMaxFloatPhaseTurns * 0x1p29;
 
 /// What a plan needs to know of the device. The defaults are an H100's.
 struct Target {
-  kernels::Device device = kernels::Device::cuda;
+  Device device = Device::cuda;
   int architecture = 90;
   int multiprocessors = 132;
   int max_shared_bytes = 227 * 1024;
 };
 
 /// The device at hand.
-Target target_of(kernels::Device device);
+Target target_of(Device device);
 
 /// A stand-in for a GPU of this architecture, for compiling without one.
 Target target_for_architecture(int architecture);

@@ -4,11 +4,11 @@ namespace polytrig::apps::mriq {
 
 template <class Real>
 const Real* Problem::place(const std::vector<Real>& values) {
-  if (device() == kernels::Device::cpu) return values.data();
+  if (device() == Device::cpu) return values.data();
   return reinterpret_cast<const Real*>(buffers_.emplace_back(values).address());
 }
 
-Problem::Problem(Input input, kernels::Device device)
+Problem::Problem(Input input, Device device)
     : input_(std::move(input)), target_(target_of(device)) {
   validate(input_);
   extent_ = extent_of(input_);

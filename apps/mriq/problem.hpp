@@ -5,21 +5,21 @@
 #include "apps/mriq/input.hpp"
 #include "apps/mriq/plan.hpp"
 #include "apps/mriq/skeletons/arguments.cuh"
-#include "kernels/runtime/buffer.hpp"
+#include "runtime/buffer.hpp"
 
 namespace polytrig::apps::mriq {
 
 /// A validated input in the memory of the device that will sum it, exactly as it was read.
 class Problem {
  public:
-  Problem(Input input, kernels::Device device);
+  Problem(Input input, Device device);
   Problem(const Problem&) = delete;
   Problem& operator=(const Problem&) = delete;
 
   [[nodiscard]] const Input& input() const { return input_; }
   [[nodiscard]] const Extent& extent() const { return extent_; }
   [[nodiscard]] const Target& target() const { return target_; }
-  [[nodiscard]] kernels::Device device() const { return target_.device; }
+  [[nodiscard]] Device device() const { return target_.device; }
   [[nodiscard]] const InputArrays& arrays() const { return arrays_; }
 
  private:
@@ -30,7 +30,7 @@ class Problem {
   std::array<std::vector<double>, kInputArrays.size()> given_;  ///< Empty unless it is rounded.
   Extent extent_;
   Target target_;
-  std::vector<kernels::DeviceBuffer> buffers_;
+  std::vector<runtime::DeviceBuffer> buffers_;
   InputArrays arrays_{};
 };
 

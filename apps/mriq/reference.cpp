@@ -6,12 +6,12 @@
 
 #include "apps/embedded.hpp"
 #include "apps/mriq/strata.hpp"
-#include "kernels/runtime/host_compiler.hpp"
-#include "kernels/runtime/module.hpp"
-#include "kernels/runtime/nvrtc.hpp"
-#include "kernels/support/parallel.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "runtime/host_compiler.hpp"
+#include "runtime/module.hpp"
+#include "runtime/nvrtc.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
@@ -21,18 +21,18 @@ constexpr int kMinSampledVoxels = 16;
 
 /// What two cores, or a GPU with few double-precision units, sum in a second or less.
 double affordable_pairs(const Problem& problem) {
-  return problem.device() == kernels::Device::cpu ? 0x1p27 : 0x1p33;
+  return problem.device() == Device::cpu ? 0x1p27 : 0x1p33;
 }
 
 ComplexArray<double> sum_on_cpu(const Problem& problem) {
   constexpr int kTaskVoxels = 32;
   const int voxels = problem.extent().voxels;
-  const kernels::SharedLibrary library(kernels::compile_host(
-      kernels::make_source("apps/mriq/skeletons/cpu_reference.cpp", embedded_files())));
+  const runtime::SharedLibrary library(runtime::compile_host(
+      runtime::make_source("apps/mriq/skeletons/cpu_reference.cpp", embedded_files())));
   auto* sum =
       library.function<void(const InputArrays&, int, int, double*, double*)>("mriq_reference");
   ComplexArray<double> q{std::vector<double>(voxels), std::vector<double>(voxels)};
-  kernels::parallel_for((voxels + kTaskVoxels - 1) / kTaskVoxels, [&](std::size_t task) {
+  parallel_for((voxels + kTaskVoxels - 1) / kTaskVoxels, [&](std::size_t task) {
     const int begin = static_cast<int>(task) * kTaskVoxels;
     sum(problem.arrays(), begin, std::min(begin + kTaskVoxels, voxels), q.re.data(), q.im.data());
   });
@@ -42,9 +42,9 @@ ComplexArray<double> sum_on_cpu(const Problem& problem) {
 ComplexArray<double> sum_on_gpu(const Problem& problem) {
   constexpr unsigned kWarpsPerBlock = 4;
   const int voxels = problem.extent().voxels;
-  const auto source = kernels::make_source("apps/mriq/skeletons/reference.cu", embedded_files());
-  const kernels::Module module(kernels::compile_cuda(source, problem.target().architecture).cubin);
-  const kernels::DeviceBuffer q(2 * sizeof(double) * voxels);
+  const auto source = runtime::make_source("apps/mriq/skeletons/reference.cu", embedded_files());
+  const runtime::Module module(runtime::compile_cuda(source, problem.target().architecture).cubin);
+  const runtime::DeviceBuffer q(2 * sizeof(double) * voxels);
   module.kernel("mriq_reference")
       .launch({.grid = {(voxels + kWarpsPerBlock - 1) / kWarpsPerBlock},
                .block = {32 * kWarpsPerBlock}},
@@ -56,7 +56,7 @@ ComplexArray<double> sum_on_gpu(const Problem& problem) {
 }  // namespace
 
 Check choose_check(std::string_view word, const Problem& problem) {
-  const std::string lower = kernels::lower_case(kernels::trim(word));
+  const std::string lower = lower_case(trim(word));
   if (lower == "auto") {
     return problem.input().pairs() <= affordable_pairs(problem) ? Check::full : Check::sample;
   }
@@ -71,7 +71,7 @@ std::string_view to_string(Check check) {
 }
 
 Reference full_reference(const Problem& problem) {
-  const bool on_cpu = problem.device() == kernels::Device::cpu;
+  const bool on_cpu = problem.device() == Device::cpu;
   return {.q = on_cpu ? sum_on_cpu(problem) : sum_on_gpu(problem)};
 }
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "apps/mriq/kernel_source.hpp"
-#include "kernels/runtime/host_compiler.hpp"
-#include "kernels/runtime/module.hpp"
-#include "kernels/runtime/nvrtc.hpp"
-#include "kernels/support/parallel.hpp"
+#include "runtime/host_compiler.hpp"
+#include "runtime/module.hpp"
+#include "runtime/nvrtc.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
@@ -16,13 +16,13 @@ class CpuRunner : public Runner {
   CpuRunner(const Method& method, const Problem& problem)
       : Runner(method),
         input_(problem.arrays()),
-        library_(kernels::compile_host(kernel_source(method, kernels::Device::cpu))),
+        library_(runtime::compile_host(kernel_source(method, Device::cpu))),
         output_{std::vector<float>(input_.voxels), std::vector<float>(input_.voxels)} {}
 
   void run() override {
     constexpr int kTaskVoxels = 128;
     auto* sum = library_.function<void(const InputArrays&, int, int, float*, float*)>("mriq_sum");
-    kernels::parallel_for((input_.voxels + kTaskVoxels - 1) / kTaskVoxels, [&](std::size_t task) {
+    parallel_for((input_.voxels + kTaskVoxels - 1) / kTaskVoxels, [&](std::size_t task) {
       const int begin = static_cast<int>(task) * kTaskVoxels;
       sum(input_, begin, std::min(begin + kTaskVoxels, input_.voxels), output_.re.data(),
           output_.im.data());
@@ -37,7 +37,7 @@ class CpuRunner : public Runner {
 
  private:
   InputArrays input_;
-  kernels::SharedLibrary library_;
+  runtime::SharedLibrary library_;
   Output output_;
   bool has_run_ = false;
 };
@@ -46,9 +46,9 @@ class GpuRunner : public Runner {
  public:
   GpuRunner(const Method& method, const Problem& problem)
       : Runner(method), q_re_(sizeof(float) * problem.extent().voxels), q_im_(q_re_.bytes()) {
-    const kernels::Source source = kernel_source(method, kernels::Device::cuda);
-    const kernels::Module module(
-        kernels::compile_cuda(source, problem.target().architecture).cubin);
+    const runtime::Source source = kernel_source(method, Device::cuda);
+    const runtime::Module module(
+        runtime::compile_cuda(source, problem.target().architecture).cubin);
     sum_ = module.kernel("mriq_sum");
     join_ = module.kernel("mriq_join");
 
@@ -60,7 +60,7 @@ class GpuRunner : public Runner {
     sum_.allow_shared_bytes(shape_.shared_bytes);
 
     if (grid.chunk_samples < problem.extent().samples) {
-      totals_ = kernels::DeviceBuffer(2 * sizeof(double) * grid.splits * problem.extent().voxels);
+      totals_ = runtime::DeviceBuffer(2 * sizeof(double) * grid.splits * problem.extent().voxels);
     }
     arguments_ = {.input = problem.arrays(),
                   .q_re = reinterpret_cast<float*>(q_re_.address()),
@@ -90,9 +90,9 @@ class GpuRunner : public Runner {
   [[nodiscard]] std::optional<int> registers() const override { return sum_.registers(); }
 
  private:
-  kernels::DeviceBuffer q_re_, q_im_, totals_;
-  kernels::Kernel sum_, join_;
-  kernels::LaunchShape shape_;
+  runtime::DeviceBuffer q_re_, q_im_, totals_;
+  runtime::Kernel sum_, join_;
+  runtime::LaunchShape shape_;
   KernelArguments arguments_{};
 };
 
@@ -100,8 +100,7 @@ class GpuRunner : public Runner {
 
 std::unique_ptr<Runner> make_runner(const Method& method, const Problem& problem) {
   const Method completed = complete(method, problem.extent(), problem.target());
-  if (problem.device() == kernels::Device::cpu)
-    return std::make_unique<CpuRunner>(completed, problem);
+  if (problem.device() == Device::cpu) return std::make_unique<CpuRunner>(completed, problem);
   return std::make_unique<GpuRunner>(completed, problem);
 }
 

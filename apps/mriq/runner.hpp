@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "apps/mriq/problem.hpp"
-#include "kernels/measure/timing.hpp"
+#include "runtime/measure/timing.hpp"
 
 namespace polytrig::apps::mriq {
 
@@ -27,7 +27,7 @@ class Runner {
   /// With every setting decided.
   [[nodiscard]] const Method& method() const { return method_; }
 
-  kernels::Contender contender() {
+  runtime::Contender contender() {
     return {[this] { run(); }};
   }
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "apps/mriq/reference.hpp"
-#include "apps/numpy/array.hpp"
+#include "support/numpy/array.hpp"
 
 namespace polytrig::apps::mriq {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "apps/mriq/runner.hpp"
-#include "kernels/support/parallel.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
@@ -53,8 +53,8 @@ class UnitSearch {
     for (const kernels::SineUnit& unit : units) {
       if (const double error = exhaustive_error(unit); error <= kCoarsestUnitError)
         batch.push_back({unit, error});
-      if (std::ssize(batch) < kernels::thread_count() && &unit != &units.back()) continue;
-      kernels::parallel_for(batch.size(), [&](std::size_t i) { judge(batch[i]); });
+      if (std::ssize(batch) < thread_count() && &unit != &units.back()) continue;
+      parallel_for(batch.size(), [&](std::size_t i) { judge(batch[i]); });
       for (const UnitVerdict& verdict : batch) {
         if (verdict.qualities.size() == problems_.size()) return verdict;
       }
@@ -88,7 +88,7 @@ Quality quality_on_unit(const kernels::UnitDesign& design, const Problem& proble
 }
 
 std::vector<UnitVerdict> smallest_units(const std::vector<const Problem*>& problems,
-                                        const Budget& budget, const kernels::Progress& progress) {
+                                        const Budget& budget, const Progress& progress) {
   const UnitSearch search(problems, budget);
   std::vector<UnitVerdict> found;
   for (int degree = 0; degree <= 2; ++degree) {

@@ -5,7 +5,7 @@
 
 #include "apps/mriq/quality.hpp"
 #include "kernels/sfu/unit.hpp"
-#include "kernels/support/progress.hpp"
+#include "polytrig/progress.hpp"
 
 namespace polytrig::apps::mriq {
 
@@ -24,8 +24,8 @@ Quality quality_on_unit(const kernels::UnitDesign& design, const Problem& proble
 
 /// For each degree, the smallest unit that meets the budget on every problem, if one does. The
 /// search covers 8 to 18 bits of coefficients and of datapath, and errors from 2^-8 down.
-std::vector<UnitVerdict> smallest_units(
-    const std::vector<const Problem*>& problems, const Budget& budget,
-    const kernels::Progress& progress = kernels::ignore_progress);
+std::vector<UnitVerdict> smallest_units(const std::vector<const Problem*>& problems,
+                                        const Budget& budget,
+                                        const Progress& progress = ignore_progress);
 
 }  // namespace polytrig::apps::mriq

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "kernels/support/random.hpp"
+#include "support/random.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
@@ -43,7 +43,7 @@ std::vector<Draw> draw_voxels(const Output& estimate, int count) {
   };
 
   std::vector<Draw> draws = {{sorted[0].voxel, 1}};
-  kernels::Random random(0);
+  Random random(0);
   double mass_left = squares > 0 ? 2 : 1;
   for (int begin = 1, strata_left = count - 1; strata_left > 0; --strata_left) {
     const int latest_end = voxels - (strata_left - 1);

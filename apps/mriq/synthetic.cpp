@@ -4,13 +4,12 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/support/random.hpp"
-#include "kernels/support/settings.hpp"
+#include "support/random.hpp"
+#include "support/settings.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
 
-using kernels::Random;
 using Point = std::array<double, 3>;
 
 constexpr double kTurn = 2 * std::numbers::pi;
@@ -104,11 +103,10 @@ void add_voxels(const Recipe& recipe, Random& random, Input& input) {
 
 std::optional<Recipe> parse_recipe(std::string_view text) {
   const auto name =
-      std::find(kTrajectoryNames.begin(), kTrajectoryNames.end(), kernels::Settings::head_of(text));
+      std::find(kTrajectoryNames.begin(), kTrajectoryNames.end(), Settings::head_of(text));
   if (name == kTrajectoryNames.end()) return std::nullopt;
 
-  const kernels::Settings settings(
-      text, {"samples", "voxels", "seed", "turns", "decades", "fov", "origin"});
+  const Settings settings(text, {"samples", "voxels", "seed", "turns", "decades", "fov", "origin"});
   const Recipe standard;
   return Recipe{
       .trajectory = static_cast<Trajectory>(name - kTrajectoryNames.begin()),

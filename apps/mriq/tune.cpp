@@ -10,15 +10,15 @@
 #include "apps/mriq/neighbours.hpp"
 #include "apps/mriq/runner.hpp"
 #include "apps/mriq/tuned_launch.hpp"
-#include "kernels/support/parallel.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
 
 /// Repeated timings of one kernel agree to about this.
 constexpr double kLeastGain = 0.003;
-constexpr kernels::TimingPlan kSearchTiming = {.max_rounds = 5, .max_seconds = 1, .warm_up_ms = 30};
+constexpr runtime::TimingPlan kSearchTiming = {.max_rounds = 5, .max_seconds = 1, .warm_up_ms = 30};
 
 bool is_better(const Trial& a, const Trial& b) {
   if (a.meets_budget != b.meets_budget) return a.meets_budget;
@@ -30,7 +30,7 @@ class Tuner {
   Tuner(const Problem& problem, const TuneRequest& request)
       : problem_(problem), request_(request), judge_(problem, request.budget) {}
 
-  TuneResult run(const kernels::Progress& progress) {
+  TuneResult run(const Progress& progress) {
     std::vector<Trial> leaders = measure(starting_points(), kSearchTiming, false);
     std::stable_sort(leaders.begin(), leaders.end(), is_faster);
 
@@ -104,15 +104,15 @@ class Tuner {
   }
 
   /// With `heed_clock`, methods after the first are left out once the time is up.
-  std::vector<Trial> measure(const std::vector<Method>& methods, const kernels::TimingPlan& plan,
+  std::vector<Trial> measure(const std::vector<Method>& methods, const runtime::TimingPlan& plan,
                              bool heed_clock) {
     std::vector<std::unique_ptr<Runner>> runners(methods.size());
-    kernels::parallel_for(methods.size(), [&](std::size_t i) {
+    parallel_for(methods.size(), [&](std::size_t i) {
       if (i == 0 || !heed_clock || time_used() < 1) runners[i] = make_runner(methods[i], problem_);
     });
 
     std::vector<Trial> trials;
-    std::vector<kernels::Contender> contenders;
+    std::vector<runtime::Contender> contenders;
     for (std::size_t i = 0; i < methods.size(); ++i) {
       if (!runners[i]) continue;
       const Verdict verdict = judge_.judge(runners[i]->method(), runners[i]->compute());
@@ -122,7 +122,7 @@ class Tuner {
       tried_.insert(to_string(runners[i]->method()));
     }
     const auto times =
-        kernels::time_contenders(contenders, kernels::stopwatch_for(problem_.device()), plan);
+        runtime::time_contenders(contenders, runtime::stopwatch_for(problem_.device()), plan);
     for (std::size_t i = 0; i < trials.size(); ++i) trials[i].kernel_ms = times[i];
     return trials;
   }
@@ -136,11 +136,9 @@ class Tuner {
 
 }  // namespace
 
-TuneResult tune(const Problem& problem, const TuneRequest& request,
-                const kernels::Progress& progress) {
-  kernels::require_gpu("tuning");
-  if (problem.device() != kernels::Device::cuda)
-    throw InputError("tuning is for the GPU's kernels");
+TuneResult tune(const Problem& problem, const TuneRequest& request, const Progress& progress) {
+  runtime::require_gpu("tuning");
+  if (problem.device() != Device::cuda) throw InputError("tuning is for the GPU's kernels");
   return Tuner(problem, request).run(progress);
 }
 

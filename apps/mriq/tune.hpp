@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "apps/mriq/quality.hpp"
-#include "kernels/measure/statistics.hpp"
-#include "kernels/support/progress.hpp"
+#include "polytrig/progress.hpp"
+#include "runtime/measure/statistics.hpp"
 
 namespace polytrig::apps::mriq {
 
@@ -18,7 +18,7 @@ struct TuneRequest {
 
 struct Trial {
   Method method;
-  kernels::Summary kernel_ms;
+  runtime::Summary kernel_ms;
   Quality quality;
   bool meets_budget = false;  ///< On every voxel, even if the quality is a sample's.
 };
@@ -34,6 +34,6 @@ struct TuneResult {
 /// Climbs from each method to its best neighbour until none is better. Meeting the budget comes
 /// before speed. Throws InputError without a GPU.
 TuneResult tune(const Problem& problem, const TuneRequest& request,
-                const kernels::Progress& progress = kernels::ignore_progress);
+                const Progress& progress = ignore_progress);
 
 }  // namespace polytrig::apps::mriq

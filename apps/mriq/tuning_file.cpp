@@ -6,11 +6,11 @@
 #include <bit>
 #include <nlohmann/json.hpp>
 
-#include "kernels/runtime/cache.hpp"
-#include "kernels/runtime/nvrtc.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/hash.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "runtime/cache.hpp"
+#include "runtime/nvrtc.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
@@ -31,7 +31,7 @@ constexpr std::string_view kTuningGeneration = "9c9cd3df3b93fbff140e447cac1c2986
 Json load_tuning(const std::filesystem::path& file) {
   std::error_code ignored;
   if (!std::filesystem::exists(file, ignored)) return {{"format", kTuningFormat}};
-  Json tuning = Json::parse(kernels::read_file(file), nullptr, false);
+  Json tuning = Json::parse(read_file(file), nullptr, false);
   if (!tuning.is_object()) refuse_tuning(file, "it is not a JSON object");
   if (tuning["format"] != kTuningFormat) {
     refuse_tuning(file,
@@ -42,19 +42,19 @@ Json load_tuning(const std::filesystem::path& file) {
 
 /// Empty if there is no cache folder.
 std::filesystem::path tuning_file() {
-  const std::filesystem::path folder = kernels::cache_folder();
+  const std::filesystem::path folder = runtime::cache_folder();
   if (folder.empty()) return {};
-  const kernels::Gpu& gpu = kernels::gpu();
+  const runtime::Gpu& gpu = runtime::gpu();
   return folder / "tuning" /
-         tuning_file_name(gpu.name, gpu.multiprocessors, kernels::nvrtc_version());
+         tuning_file_name(gpu.name, gpu.multiprocessors, runtime::nvrtc_version());
 }
 
 }  // namespace
 
 std::string tuning_file_name(const std::string& gpu_name, int multiprocessors, int nvrtc_version) {
   return fmt::format("mriq-{}.json",
-                     kernels::content_hash({gpu_name, std::to_string(multiprocessors),
-                                            kTuningGeneration, std::to_string(nvrtc_version)}));
+                     content_hash({gpu_name, std::to_string(multiprocessors), kTuningGeneration,
+                                   std::to_string(nvrtc_version)}));
 }
 
 std::string size_class(const Extent& extent) {
@@ -96,7 +96,7 @@ void write_tuning(const std::filesystem::path& file, const std::string& device,
   for (const auto& [method, ps_per_pair] : earlier) {
     entries.push_back({{"method", method}, {"ps_per_pair", ps_per_pair}});
   }
-  kernels::write_file(file, tuning.dump(2) + '\n');
+  write_file(file, tuning.dump(2) + '\n');
 }
 
 std::filesystem::path writable_tuning_file() {
@@ -105,14 +105,14 @@ std::filesystem::path writable_tuning_file() {
     throw InputError("there is no folder to keep the tuning in; set POLYTRIG_CACHE_DIR");
   std::error_code ignored;
   std::filesystem::create_directories(file.parent_path(), ignored);
-  kernels::require_writable(file);
+  require_writable(file);
   load_tuning(file);
   return file;
 }
 
 std::vector<Method> tuned_methods(const Problem& problem) {
   std::vector<Method> methods;
-  if (problem.device() == kernels::Device::cpu) return methods;
+  if (problem.device() == Device::cpu) return methods;
   for (const TunedMethod& entry : read_tuning(tuning_file(), size_class(problem.extent()))) {
     Method method = parse_method(entry.method);
     if (can_run(method, problem.extent(), problem.target())) methods.push_back(std::move(method));

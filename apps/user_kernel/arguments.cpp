@@ -5,14 +5,14 @@
 #include <cmath>
 #include <numbers>
 
-#include "apps/numpy/npy.hpp"
-#include "kernels/support/random.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/numpy/npy.hpp"
+#include "support/random.hpp"
 
 namespace polytrig::apps::user_kernel {
 namespace {
 
-double draw(const Data& data, kernels::Random& random) {
+double draw(const Data& data, Random& random) {
   if (data.uniform) return random.uniform((*data.uniform)[0], (*data.uniform)[1]);
   // Box and Muller's transform.
   const auto [mean, deviation] = data.normal.value_or(std::array{0.0, 1.0});
@@ -33,7 +33,7 @@ numpy::Array filled_array(const Data& data, const numpy::Element& element) {
   numpy::Array array = numpy::zeros(element, data.size.value_or(data.values.size()));
   const bool is_random = data.uniform || data.normal;
   if (!is_random && data.values.empty()) return array;
-  kernels::Random random(data.seed);
+  Random random(data.seed);
   for (std::size_t i = 0; i < array.size(); ++i) {
     const double value = is_random ? draw(data, random) : data.values[i % data.values.size()];
     array.set(i, is_random && element.is_integer ? std::floor(value) : value);

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "apps/numpy/array.hpp"
-#include "kernels/runtime/module.hpp"
+#include "runtime/module.hpp"
+#include "support/numpy/array.hpp"
 
 namespace polytrig::apps::user_kernel {
 
@@ -31,7 +31,7 @@ struct Description {
   std::vector<std::filesystem::path> include_folders;
   std::vector<std::string> defines;  ///< NAME or NAME=TEXT.
   std::string dialect = "c++17";
-  kernels::LaunchShape shape;
+  runtime::LaunchShape shape;
   std::vector<Data> arguments;
   std::vector<Data> globals;  ///< __constant__ or __device__ variables that the host would set.
 };

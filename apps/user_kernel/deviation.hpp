@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/numpy/array.hpp"
+#include "support/numpy/array.hpp"
 
 namespace polytrig::apps::user_kernel {
 

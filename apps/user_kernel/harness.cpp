@@ -7,8 +7,8 @@
 #include <bit>
 #include <cmath>
 
-#include "kernels/support/hash.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/hash.hpp"
 
 namespace polytrig::apps::user_kernel {
 namespace {
@@ -17,7 +17,7 @@ constexpr unsigned kRegistersOfBlock = 65536;
 constexpr unsigned kMaxRegistersOfThread = 255;
 
 /// Double precision takes more registers, and the user's block must still fit.
-std::string register_limit(const kernels::Extent& block) {
+std::string register_limit(const runtime::Extent& block) {
   // Each of four schedulers has a quarter of the registers, and gives them out in eights.
   const unsigned threads = (block.x * block.y * block.z + 127) / 128 * 128;
   return fmt::format("-maxrregcount={}",
@@ -32,14 +32,13 @@ float angle_of_ordinal(int ordinal) {
 
 Harness::Harness(Description description) : description_(std::move(description)) {
   // Faults in the file and in the arguments can be found without a GPU, so they come first.
-  const int architecture =
-      kernels::has_gpu() ? kernels::gpu().architecture : kernels::kOldestArchitecture;
+  const int architecture = has_gpu() ? runtime::gpu().architecture : runtime::kOldestArchitecture;
   const CompiledKernel reference = compile_kernel(
       description_, reference_header(), {register_limit(description_.shape.block)}, architecture);
   arguments_ = bind_arguments(description_, reference.parameters);
   for (const Data& global : description_.globals)
     globals_.push_back(make_array(global, global.element));
-  kernels::require_gpu(
+  runtime::require_gpu(
       fmt::format("{} compiles and its arguments match. Running it", description_.kernel));
 
   source_hash_ = preprocessed_hash(description_, architecture) + description_.dialect;
@@ -54,7 +53,7 @@ std::string Harness::input_hash() const {
   std::vector<std::string_view> parts = {shape};
   for (const Argument& argument : arguments_) parts.emplace_back(argument.content.bytes);
   for (const numpy::Array& global : globals_) parts.emplace_back(global.bytes);
-  return kernels::content_hash(parts);
+  return content_hash(parts);
 }
 
 void Harness::place_arguments() {
@@ -66,11 +65,11 @@ void Harness::place_arguments() {
     launch_arguments_.push_back(parameter.is_pointer() ? static_cast<void*>(&addresses_[i])
                                                        : bytes.data());
     if (!parameter.is_pointer() || bytes.empty()) continue;
-    buffers_[i] = kernels::DeviceBuffer(bytes.size());
+    buffers_[i] = runtime::DeviceBuffer(bytes.size());
     buffers_[i].copy_from_host(bytes.data());
     addresses_[i] = buffers_[i].address();
     if (parameter.type.ends_with(" const*")) continue;
-    outputs_.push_back({.argument = i, .initial = kernels::DeviceBuffer(bytes.size())});
+    outputs_.push_back({.argument = i, .initial = runtime::DeviceBuffer(bytes.size())});
     outputs_.back().initial.copy_from(buffers_[i]);
   }
 }
@@ -78,7 +77,7 @@ void Harness::place_arguments() {
 void Harness::run_reference(const Variant& variant) {
   try {
     launch(variant);
-    kernels::synchronize();
+    runtime::synchronize();
   } catch (const std::runtime_error& error) {
     throw InputError(
         fmt::format("{} does not run; check its launch shape and its arrays' sizes. {}",
@@ -102,8 +101,8 @@ void Harness::run_reference(const Variant& variant) {
 }
 
 Variant Harness::load(const CompiledKernel& compiled) const {
-  const kernels::Module module(compiled.cubin);
-  const kernels::Kernel kernel = module.kernel(compiled.symbol);
+  const runtime::Module module(compiled.cubin);
+  const runtime::Kernel kernel = module.kernel(compiled.symbol);
   kernel.allow_shared_bytes(description_.shape.shared_bytes);
   for (std::size_t i = 0; i < globals_.size(); ++i) {
     const std::string& bytes = globals_[i].bytes;
@@ -113,7 +112,7 @@ Variant Harness::load(const CompiledKernel& compiled) const {
 }
 
 Variant Harness::build(const std::string& header, const std::vector<std::string>& options) const {
-  return load(compile_kernel(description_, header, options, kernels::gpu().architecture));
+  return load(compile_kernel(description_, header, options, runtime::gpu().architecture));
 }
 
 void Harness::launch(const Variant& variant) {
@@ -137,7 +136,7 @@ numpy::Array Harness::download(Output& output) const {
 Deviation Harness::check(const Variant& variant) {
   restore();
   launch(variant);
-  kernels::synchronize();
+  runtime::synchronize();
   Deviation worst;
   for (Output& output : outputs_) {
     const Deviation deviation = deviation_of(download(output), output.reference);
@@ -147,7 +146,7 @@ Deviation Harness::check(const Variant& variant) {
   return worst;
 }
 
-kernels::Contender Harness::contender(const Variant& variant) {
+runtime::Contender Harness::contender(const Variant& variant) {
   return {[this, &variant] { launch(variant); }, [this] { restore(); }};
 }
 

@@ -5,15 +5,15 @@
 #include "apps/user_kernel/deviation.hpp"
 #include "apps/user_kernel/nvcc.hpp"
 #include "apps/user_kernel/substitute.hpp"
-#include "kernels/measure/timing.hpp"
-#include "kernels/runtime/buffer.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/measure/timing.hpp"
 
 namespace polytrig::apps::user_kernel {
 
 /// The kernel with one substitute, loaded.
 struct Variant {
-  kernels::Module module;
-  kernels::Kernel kernel;
+  runtime::Module module;
+  runtime::Kernel kernel;
 };
 
 class Harness {
@@ -37,13 +37,13 @@ class Harness {
   Deviation check(const Variant& variant);
 
   /// Every launch starts from the same data. The variant must outlive it.
-  kernels::Contender contender(const Variant& variant);
+  runtime::Contender contender(const Variant& variant);
 
  private:
   /// An array that the kernel may write to.
   struct Output {
     std::size_t argument = 0;
-    kernels::DeviceBuffer initial;
+    runtime::DeviceBuffer initial;
     numpy::Array reference;
     bool is_written = false;  ///< By any variant so far.
   };
@@ -59,7 +59,7 @@ class Harness {
   std::string source_hash_;
   std::vector<Argument> arguments_;
   std::vector<numpy::Array> globals_;
-  std::vector<kernels::DeviceBuffer> buffers_;  ///< For each argument; empty unless it is an array.
+  std::vector<runtime::DeviceBuffer> buffers_;  ///< For each argument; empty unless it is an array.
   std::vector<std::uint64_t> addresses_;
   std::vector<void*> launch_arguments_;
   std::vector<Output> outputs_;

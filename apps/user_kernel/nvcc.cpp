@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "apps/embedded.hpp"
-#include "kernels/runtime/nvrtc.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/hash.hpp"
-#include "kernels/support/process.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "runtime/nvrtc.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::user_kernel {
 namespace {
@@ -31,7 +31,7 @@ __device__ auto polytrig_parameters = polytrig_signature_of<decltype(polytrig_ke
 constexpr std::size_t kMaxMessageBytes = 4000;
 
 std::string nvcc_program() {
-  for (const fs::path& folder : kernels::toolkit_folders()) {
+  for (const fs::path& folder : runtime::toolkit_folders()) {
     if (std::error_code ignored; exists(folder / "bin/nvcc", ignored)) return folder / "bin/nvcc";
   }
   return "nvcc";
@@ -51,14 +51,14 @@ std::string in_user_terms(std::string message) {
   }
   // The rest would be about the template that reads the kernel's signature.
   const std::size_t end = message.find('\n', message.find("the config's kernel name"));
-  return std::string(kernels::trim(message.substr(0, std::min(end, kMaxMessageBytes))));
+  return std::string(trim(message.substr(0, std::min(end, kMaxMessageBytes))));
 }
 
 std::string define_lines(const std::vector<std::string>& defines) {
   std::string lines;
   for (const std::string& define : defines) {
     const std::size_t equals = define.find('=');
-    lines += fmt::format("#define {} {}\n", kernels::trim(define.substr(0, equals)),
+    lines += fmt::format("#define {} {}\n", trim(define.substr(0, equals)),
                          equals == std::string::npos ? "1" : define.substr(equals + 1));
   }
   return lines;
@@ -68,7 +68,7 @@ std::string define_lines(const std::vector<std::string>& defines) {
 class Compilation {
  public:
   Compilation(const Description& description, const std::string& header) : file_(description.file) {
-    kernels::file_size(file_);
+    polytrig::file_size(file_);
     const std::string name = file_.filename();
     if (name.find_first_of("\"\n\r") != std::string::npos) {
       throw InputError(
@@ -79,11 +79,11 @@ class Compilation {
                 "-w"};
     for (const fs::path& folder : description.include_folders)
       options_.push_back("-I" + link_to(folder));
-    kernels::write_file(path("unit.cu"),
-                        fmt::format(kUnitText, header,
-                                    embedded_files().at("apps/user_kernel/skeletons/signature.cuh"),
-                                    define_lines(description.defines), source_link + '/' + name,
-                                    description.kernel));
+    write_file(path("unit.cu"),
+               fmt::format(kUnitText, header,
+                           embedded_files().at("apps/user_kernel/skeletons/signature.cuh"),
+                           define_lines(description.defines), source_link + '/' + name,
+                           description.kernel));
   }
 
   /// Returns the file that nvcc makes. Its intermediate files stay in the folder.
@@ -96,13 +96,12 @@ class Compilation {
         "-o",           path("output"), path("unit.cu")};
     command.insert(command.end(), options_.begin(), options_.end());
     command.insert(command.end(), options.begin(), options.end());
-    const kernels::ProcessResult result =
-        kernels::run_process(command).value_or(kernels::ProcessResult{});
+    const ProcessResult result = run_process(command).value_or(ProcessResult{});
     if (!result.succeeded) {
       throw InputError(fmt::format("{} does not compile:\n{}", file_.string(),
                                    in_user_terms(with_user_paths(result.output))));
     }
-    return kernels::read_file(path("output"));
+    return read_file(path("output"));
   }
 
   [[nodiscard]] fs::path path(const std::string& name) const { return folder_.path() / name; }
@@ -123,7 +122,7 @@ class Compilation {
     return links_.emplace_back(link, folder).first;
   }
 
-  kernels::TemporaryFolder folder_;
+  TemporaryFolder folder_;
   fs::path file_;
   std::vector<std::pair<std::string, fs::path>> links_;
   std::vector<std::string> options_;
@@ -142,12 +141,12 @@ std::string symbol_held_by(const std::string& ptx, const std::string& variable) 
 
 const std::string& nvcc_version() {
   static const std::string version = [] {
-    const auto result = kernels::run_process({nvcc_program(), "--version"});
+    const auto result = run_process({nvcc_program(), "--version"});
     const std::size_t start = result ? result->output.find(", V") : std::string::npos;
     if (!result || start == std::string::npos) {
       throw InputError("your own kernel needs nvcc: install the CUDA Toolkit, or set CUDA_HOME");
     }
-    return "nvcc " + kernels::split(result->output.substr(start + 3), '\n')[0];
+    return "nvcc " + split(result->output.substr(start + 3), '\n')[0];
   }();
   return version;
 }
@@ -156,7 +155,7 @@ CompiledKernel compile_kernel(const Description& description, const std::string&
                               const std::vector<std::string>& options, int architecture) {
   const Compilation compilation(description, header);
   CompiledKernel compiled{.cubin = compilation.run("-cubin", architecture, options)};
-  const std::string ptx = kernels::read_file(compilation.path("unit.ptx"));
+  const std::string ptx = read_file(compilation.path("unit.ptx"));
   compiled.symbol = symbol_held_by(ptx, "polytrig_kernel");
   if (ptx.find(".entry " + compiled.symbol + '(') == std::string::npos) {
     throw InputError(fmt::format("'{}' is not a __global__ function defined in {}",
@@ -168,14 +167,14 @@ CompiledKernel compile_kernel(const Description& description, const std::string&
 
 std::string preprocessed_hash(const Description& description, int architecture) {
   const Compilation compilation(description, "");
-  const std::vector<std::string> lines = kernels::split(compilation.run("-E", architecture), '\n');
+  const std::vector<std::string> lines = split(compilation.run("-E", architecture), '\n');
   std::string code;
   for (const std::string& line : lines) {
     if (!line.empty() && !line.starts_with("# ")) code += line + '\n';
   }
   // __FILE__ would bring in the temporary folder's name.
   replace_everywhere(code, compilation.path(""), "");
-  return kernels::content_hash({code});
+  return content_hash({code});
 }
 
 }  // namespace polytrig::apps::user_kernel

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/numpy/array.hpp"
+#include "support/numpy/array.hpp"
 
 namespace polytrig::apps::user_kernel {
 

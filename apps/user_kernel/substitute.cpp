@@ -8,9 +8,10 @@
 #include <limits>
 
 #include "apps/embedded.hpp"
-#include "kernels/generate/generate.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "kernels/search/request.hpp"
+#include "polytrig/error.hpp"
+#include "polytrig/generate.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::user_kernel {
 namespace {
@@ -67,18 +68,18 @@ const Family& family_named(std::string_view name) {
                   name));
 }
 
-kernels::Request request_for(const Substitute& substitute, double limit) {
-  kernels::Request request{.function = "sincos",
-                           .range = fmt::format("-{0}:{0}", limit),
-                           .rounding = substitute.rounding,
-                           .reduction = substitute.reduction,
-                           .name = "generated_sincos"};
+GenerateRequest request_for(const Substitute& substitute, double limit) {
+  GenerateRequest request{.function = "sincos",
+                          .range = fmt::format("-{0}:{0}", limit),
+                          .rounding = substitute.rounding,
+                          .reduction = substitute.reduction,
+                          .name = "generated_sincos"};
   if (!substitute.has_degree()) {
     request.max_error = substitute.parameter;
-    request.target = kernels::Target::cuda;
+    request.target = CodeTarget::cuda;
     return request;
   }
-  const std::optional<long long> degree = kernels::parse_integer(substitute.parameter);
+  const std::optional<long long> degree = parse_integer(substitute.parameter);
   if (!degree || *degree != static_cast<int>(*degree)) {
     throw InputError(fmt::format("'{}' is not a degree", substitute.parameter));
   }
@@ -111,7 +112,7 @@ double domain_limit(const AngleRange& angles) {
 }
 
 std::string substitute_header(const Substitute& substitute, const AngleRange& angles,
-                              kernels::Device device) {
+                              Device device) {
   const Family& family = family_named(substitute.family);
   if (family.body.empty()) return "";
   std::string opening = fmt::format(kHeaderOpening, substitute.name(), angles.lo, angles.hi);
@@ -119,8 +120,7 @@ std::string substitute_header(const Substitute& substitute, const AngleRange& an
     opening += "// The sine is __sinf's, so the contract below holds for the cosine alone.\n";
   }
   if (family.is_generated) {
-    opening +=
-        '\n' + kernels::generate(request_for(substitute, domain_limit(angles)), device).header;
+    opening += '\n' + generate(request_for(substitute, domain_limit(angles)), device).header;
   }
   return redirecting_header(opening, family.body);
 }

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "kernels/function/reduction.hpp"
-#include "kernels/runtime/device.hpp"
+#include "kernels/families/reduction.hpp"
+#include "runtime/device.hpp"
 
 namespace polytrig::apps::user_kernel {
 
@@ -19,8 +19,8 @@ struct AngleRange {
 struct Substitute {
   std::string family;     ///< original, sincosf, __sinf, poly, mix or within.
   std::string parameter;  ///< After the colon: the degree of poly and mix, or the error of within.
-  std::optional<kernels::Period> reduction;
-  kernels::Rounding rounding = kernels::Rounding::rn;
+  std::optional<Period> reduction;
+  Rounding rounding = Rounding::rn;
 
   [[nodiscard]] std::string name() const {
     return parameter.empty() ? family : family + ':' + parameter;
@@ -36,7 +36,7 @@ double domain_limit(const AngleRange& angles);
 
 /// Empty for `original`. A generated function is checked on `device`, on every angle of its domain.
 std::string substitute_header(const Substitute& substitute, const AngleRange& angles,
-                              kernels::Device device);
+                              Device device);
 
 /// Double precision, with the angles' range kept in polytrig_angle_bounds.
 std::string reference_header();

@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "fast_sincos.h"
-#include "remez/fit.hpp"
+#include "polytrig/fit.hpp"
 
 int main() {
   double worst = 0;
@@ -17,7 +17,7 @@ int main() {
   }
   std::printf("fast_sincos errs by %.3g\n", worst);
 
-  const polytrig::remez::Fit line =
-      polytrig::remez::fit({.function = "x^2", .lo = "0", .hi = "1", .powers = {0, 1}});
+  const polytrig::Fit line =
+      polytrig::fit({.function = "x^2", .lo = "0", .hi = "1", .powers = {0, 1}});
   std::printf("the best line for x^2 errs by %.6g\n", line.max_error);
 }

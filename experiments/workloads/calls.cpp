@@ -6,7 +6,7 @@
 #include "apps/calls/tune.hpp"
 #include "experiments/workloads/list.hpp"
 #include "experiments/workloads/spelled_axis.hpp"
-#include "remez/expression.hpp"
+#include "polytrig/expression.hpp"
 
 namespace polytrig::experiments {
 namespace {
@@ -47,7 +47,8 @@ bool request_needs_gpu(const Json& point) {
 
 class CallsTrial : public Trial {
  public:
-  CallsTrial(const Json& point, const calls::Problem& problem, const calls::CalleeContext& context)
+  CallsTrial(const Json& point, const calls::CallInputs& problem,
+             const calls::CalleeContext& context)
       : point_(point),
         problem_(problem),
         context_(context),
@@ -65,8 +66,7 @@ class CallsTrial : public Trial {
     }
     const bool needs_gpu =
         callee_.cuda_only || request_needs_gpu(point) || !compiler_options(point).empty();
-    if (needs_gpu && problem.device() == kernels::Device::cpu)
-      throw Skip("the function needs a GPU");
+    if (needs_gpu && problem.device() == Device::cpu) throw Skip("the function needs a GPU");
   }
 
   /// What is generated follows from the point and the program.
@@ -94,7 +94,7 @@ class CallsTrial : public Trial {
     return findings;
   }
 
-  std::optional<kernels::Contender> contender() override { return runner_->contender(); }
+  std::optional<runtime::Contender> contender() override { return runner_->contender(); }
 
  private:
   [[nodiscard]] Json details() const {
@@ -113,16 +113,16 @@ class CallsTrial : public Trial {
   }
 
   Json point_;
-  const calls::Problem& problem_;
+  const calls::CallInputs& problem_;
   const calls::CalleeContext& context_;
-  calls::ShapeChoice choice_;
+  calls::LoopShapeChoice choice_;
   calls::Callee callee_;
   std::unique_ptr<calls::Runner> runner_;
 };
 
 class CallsBench : public Bench {
  public:
-  CallsBench(const Config& config, const Json& input, kernels::Device device)
+  CallsBench(const Config& config, const Json& input, Device device)
       : context_{device, plain_text(input["range"]), config.folder},
         problem_(calls::parse_mode(plain_text(input["mode"])), interval_of(input), device) {}
 
@@ -135,12 +135,12 @@ class CallsBench : public Bench {
 
  private:
   static calls::Interval interval_of(const Json& input) {
-    const remez::Range range = remez::parse_range(plain_text(input["range"]));
+    const Range range = parse_range(plain_text(input["range"]));
     return {range.lo, range.hi};
   }
 
   calls::CalleeContext context_;
-  calls::Problem problem_;
+  calls::CallInputs problem_;
 };
 
 void settle_calls(Json& point) {
@@ -152,16 +152,15 @@ void settle_calls(Json& point) {
 }
 
 void check_calls_function(const std::string& text) {
-  if (!kernels::is_trigonometric({text})) const remez::Expression parsed(text);
+  if (!kernels::is_trigonometric({text})) const Expression parsed(text);
 }
 
 /// Each is skipped where it does not compute the function.
 std::vector<std::string> calls_baselines() {
   std::vector<std::string> names;
   for (const calls::Callee& callee : calls::library()) {
-    const kernels::Subject& subject = callee.subject;
-    if (subject.type == kernels::Type::f32 && subject.unit == kernels::Unit::radians &&
-        callee.label != "identity") {
+    const FunctionSpec& spec = callee.subject;
+    if (spec.type == Type::f32 && spec.unit == Unit::radians && callee.label != "identity") {
       names.push_back(callee.label);
     }
   }
@@ -174,13 +173,13 @@ Workload calls_workload() {
   return {.name = "calls",
           .axes = with_compiler_flags(
               {input_axis(with_usual("sin", word_axis("function", check_calls_function))),
-               input_axis(with_usual("-pi:pi", word_axis("range", remez::parse_range))),
+               input_axis(with_usual("-pi:pi", word_axis("range", parse_range))),
                input_axis(with_usual("throughput", spelled_axis<calls::Mode>("mode"))),
                with_usual("poly", {"method", read_calls_method}), integer_axis("degree", 0, 40),
                number_axis("max_error", 1e-300, 1e300), number_axis("max_ulp", 0.5, 1e300),
-               spelled_axis<kernels::Type>("type"), spelled_axis<kernels::Unit>("unit"),
-               spelled_axis<kernels::Target>("target"), spelled_axis<kernels::Period>("reduction"),
-               spelled_axis<kernels::Rounding>("rounding"), integer_axis("chains", 1, 1024),
+               spelled_axis<Type>("type"), spelled_axis<Unit>("unit"),
+               spelled_axis<CodeTarget>("target"), spelled_axis<Period>("reduction"),
+               spelled_axis<Rounding>("rounding"), integer_axis("chains", 1, 1024),
                integer_axis("unroll", 1, 1024), integer_axis("threads", 1, 1024)}),
           .baselines = calls_baselines(),
           .settle = settle_calls,

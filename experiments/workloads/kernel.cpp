@@ -6,7 +6,7 @@
 #include "experiments/workloads/list.hpp"
 #include "experiments/workloads/recommend.hpp"
 #include "experiments/workloads/spelled_axis.hpp"
-#include "kernels/support/files.hpp"
+#include "support/files.hpp"
 
 namespace polytrig::experiments {
 namespace {
@@ -21,10 +21,9 @@ user_kernel::Substitute substitute_of(const Json& point) {
     substitute.parameter = std::to_string(point.value("degree", kUsualSubstituteDegree));
   }
   if (const auto word = field_of<std::string>(point, "reduction")) {
-    substitute.reduction = kernels::parse_choice<kernels::Period>(*word, "reduction");
+    substitute.reduction = kernels::parse_choice<Period>(*word, "reduction");
   }
-  substitute.rounding =
-      kernels::parse_choice<kernels::Rounding>(point.value("rounding", "rn"), "rounding");
+  substitute.rounding = kernels::parse_choice<Rounding>(point.value("rounding", "rn"), "rounding");
   return substitute;
 }
 
@@ -37,7 +36,7 @@ class KernelTrial : public Trial {
   [[nodiscard]] std::string source_hash() const override { return harness_.source_hash(); }
 
   void compile() override {
-    header_ = substitute_header(substitute_, harness_.angles(), kernels::Device::cuda);
+    header_ = substitute_header(substitute_, harness_.angles(), Device::cuda);
     variant_ = std::make_unique<user_kernel::Variant>(harness_.build(header_, options_));
   }
 
@@ -57,7 +56,7 @@ class KernelTrial : public Trial {
     return findings;
   }
 
-  std::optional<kernels::Contender> contender() override { return harness_.contender(*variant_); }
+  std::optional<runtime::Contender> contender() override { return harness_.contender(*variant_); }
 
  private:
   [[nodiscard]] Json details() const {
@@ -112,9 +111,8 @@ void settle_substitute(Json& point) {
   }
 }
 
-std::unique_ptr<Bench> open_kernel(const Config& config, const Json& /*input*/,
-                                   kernels::Device device) {
-  if (device == kernels::Device::cpu && kernels::has_gpu()) {
+std::unique_ptr<Bench> open_kernel(const Config& config, const Json& /*input*/, Device device) {
+  if (device == Device::cpu && has_gpu()) {
     throw InputError("your own kernel needs a GPU, and cannot run with device cpu");
   }
   return std::make_unique<KernelBench>(config);
@@ -125,7 +123,7 @@ std::string conclude_kernel(const Config& config, const std::vector<Json>& recor
   const std::filesystem::path header = folder / "recommended.cuh";
   const auto [record, text] = recommend(records, kernel_budget(config), header);
   if (record != nullptr && record->contains("header")) {
-    kernels::write_file(header, kernels::read_file(folder / plain_text(record->at("header"))));
+    write_file(header, read_file(folder / plain_text(record->at("header"))));
   } else {
     std::filesystem::remove(header);
   }
@@ -141,8 +139,7 @@ Workload kernel_workload() {
                                                    "within:1e-4", "within:1e-6"},
                           word_axis("method", user_kernel::parse_substitute)),
                with_usual(std::vector{5, 7, 9, 11}, integer_axis("degree", 1, 23)),
-               spelled_axis<kernels::Period>("reduction"),
-               spelled_axis<kernels::Rounding>("rounding")}),
+               spelled_axis<Period>("reduction"), spelled_axis<Rounding>("rounding")}),
           .options = {"kernel", "max_error"},
           .baselines = {"original"},
           .check = check_kernel_config,

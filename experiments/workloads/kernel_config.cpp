@@ -7,7 +7,7 @@
 #include <cctype>
 #include <limits>
 
-#include "kernels/support/text.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::experiments {
 namespace {
@@ -22,7 +22,7 @@ constexpr unsigned kMaxBlockThreads = 1024;
 
 /// Text that goes into the source, where it must not run on into the next line.
 std::string one_line_of(const Entry& entry) {
-  std::string text(kernels::trim(entry.text()));
+  std::string text(trim(entry.text()));
   if (text.find_first_of("\r\n") != std::string::npos || text.ends_with('\\')) {
     entry.refuse("it must be one line");
   }
@@ -44,7 +44,7 @@ std::string define_of(const Entry& entry) {
   return define;
 }
 
-kernels::Extent launch_extent(const Entry& entry, const std::array<long long, 3>& limits) {
+runtime::Extent launch_extent(const Entry& entry, const std::array<long long, 3>& limits) {
   const std::vector<Entry> items = entry.items();
   if (items.empty() || items.size() > 3) entry.refuse("expected one to three numbers");
   std::array<unsigned, 3> lengths = {1, 1, 1};
@@ -52,8 +52,8 @@ kernels::Extent launch_extent(const Entry& entry, const std::array<long long, 3>
   return {lengths[0], lengths[1], lengths[2]};
 }
 
-kernels::LaunchShape launch_shape(const Entry& table) {
-  kernels::LaunchShape shape{launch_extent(table.at("grid"), {(1LL << 31) - 1, 65535, 65535}),
+runtime::LaunchShape launch_shape(const Entry& table) {
+  runtime::LaunchShape shape{launch_extent(table.at("grid"), {(1LL << 31) - 1, 65535, 65535}),
                              launch_extent(table.at("block"), {1024, 1024, 64})};
   if (const unsigned threads = shape.block.x * shape.block.y * shape.block.z;
       threads > kMaxBlockThreads) {
@@ -67,7 +67,7 @@ kernels::LaunchShape launch_shape(const Entry& table) {
 
 double data_value(const Entry& entry) {
   if (entry.word() == "true" || entry.word() == "false") return entry.flag() ? 1 : 0;
-  const long long integer = kernels::parse_integer(entry.text()).value_or(0);
+  const long long integer = parse_integer(entry.text()).value_or(0);
   if (integer > kLargestInteger || integer < -kLargestInteger) {
     entry.refuse("integers past 2^53 must come from a .npy file");
   }
@@ -82,7 +82,7 @@ std::array<double, 2> number_pair(const Entry& entry, std::string_view meaning) 
 
 /// A list is a shape, whose product counts.
 std::size_t data_size(const Entry& entry) {
-  constexpr auto kLimit = static_cast<long long>(apps::numpy::kMaxArrayBytes);
+  constexpr auto kLimit = static_cast<long long>(numpy::kMaxArrayBytes);
   long long size = 1;
   for (const Entry& item : entry.items()) {
     size *= item.integer(0, kLimit);
@@ -120,7 +120,7 @@ Data data_of(const Entry& entry, std::size_t position, const Config& config) {
   if (const Entry* name = entry.find("name")) data.name = one_line_of(*name);
   if (const Entry* type = entry.find("type")) {
     const std::string word = type->word();
-    data.element = type->blame([&] { return &apps::numpy::element_named(word); });
+    data.element = type->blame([&] { return &numpy::element_named(word); });
   }
   if (const Entry* size = entry.find("size")) data.size = data_size(*size);
   if (const Entry* seed = entry.find("seed")) data.seed = seed->integer(0, kLargestInteger);

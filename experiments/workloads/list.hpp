@@ -12,7 +12,7 @@ Workload solver_workload();
 
 /// A Workload::open for a bench whose constructor takes the same arguments.
 template <class SomeBench>
-std::unique_ptr<Bench> open_bench(const Config& config, const Json& input, kernels::Device device) {
+std::unique_ptr<Bench> open_bench(const Config& config, const Json& input, Device device) {
   return std::make_unique<SomeBench>(config, input, device);
 }
 

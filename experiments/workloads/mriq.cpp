@@ -6,9 +6,9 @@
 #include "apps/mriq/load.hpp"
 #include "apps/mriq/slice.hpp"
 #include "apps/mriq/synthetic.hpp"
-#include "apps/numpy/npy.hpp"
 #include "experiments/workloads/list.hpp"
 #include "experiments/workloads/mriq_point.hpp"
+#include "support/numpy/npy.hpp"
 
 namespace polytrig::experiments {
 namespace {
@@ -55,7 +55,7 @@ mriq::Input load_mriq_input(const Config& config, const Json& axes) {
 
 class MriqBench : public Bench {
  public:
-  MriqBench(const Config& config, const Json& input, kernels::Device device)
+  MriqBench(const Config& config, const Json& input, Device device)
       : options_(mriq_options(config)), problem_(load_mriq_input(config, input), device) {}
 
   [[nodiscard]] const mriq::Problem& problem() const { return problem_; }
@@ -125,12 +125,12 @@ class MriqTrial : public Trial {
 
   /// Some settings shape the launch and leave the source as it is.
   [[nodiscard]] std::string source_hash() const override {
-    return kernels::source_hash(kernel_source(method_, bench_.problem().device())) +
+    return runtime::source_hash(kernel_source(method_, bench_.problem().device())) +
            to_string(method_);
   }
   void compile() override { runner_ = make_runner(method_, bench_.problem()); }
   Findings examine() override { return bench_.examine(*runner_, is_best_); }
-  std::optional<kernels::Contender> contender() override {
+  std::optional<runtime::Contender> contender() override {
     // The time of a simulation says nothing of the unit that it simulates.
     return is_modelled(method_) ? std::nullopt : std::optional(runner_->contender());
   }
@@ -149,7 +149,7 @@ std::unique_ptr<Trial> MriqBench::trial(const Json& point) {
                                                  ->method()
                                            : named_method(spelling, problem_);
   method.compiler_options = compiler_options(point);
-  if (problem_.device() == kernels::Device::cpu && !method.compiler_options.empty()) {
+  if (problem_.device() == Device::cpu && !method.compiler_options.empty()) {
     throw Skip("CUDA's compiler flags need a GPU");
   }
   try {

@@ -7,8 +7,8 @@
 #include <array>
 
 #include "apps/mriq/choose.hpp"
-#include "kernels/support/settings.hpp"
-#include "kernels/support/text.hpp"
+#include "support/settings.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::experiments {
 namespace {
@@ -21,8 +21,7 @@ constexpr int kUsualMriqDegree = 7;
 /// With "mix" written out.
 std::vector<std::string> mriq_paths(const Json& point) {
   std::vector<std::string> paths;
-  for (const std::string& path :
-       kernels::split(kernels::Settings::head_of(plain_text(point["method"])), '+')) {
+  for (const std::string& path : split(Settings::head_of(plain_text(point["method"])), '+')) {
     const bool is_mix = path == "mix" || path.starts_with("mix:");
     if (is_mix) paths.emplace_back("__sinf");
     paths.push_back(is_mix ? "poly" + path.substr(3) : path);
@@ -40,11 +39,11 @@ bool has_half_twin(const std::string& path) {
 Axis setting_axis(const std::string& name) {
   return {name, [name](const Entry& entry) {
             const std::string word = entry.word();
-            const std::vector<std::string> paths(kernels::split(word, '/').size(), "sinf");
+            const std::vector<std::string> paths(split(word, '/').size(), "sinf");
             const std::string sample = fmt::format("{},{}={}", fmt::join(paths, "+"), name, word);
             // The last share may be left out, so only their own method can tell if shares add up.
             if (name != "shares") entry.blame([&] { apps::mriq::parse_method(sample); });
-            const auto number = kernels::parse_integer(word);
+            const auto number = parse_integer(word);
             return number ? Json(*number) : Json(word);
           }};
 }
@@ -118,7 +117,7 @@ std::string mriq_spelling(const Json& point) {
 
 Json mriq_details(const apps::mriq::Method& method) {
   const std::string name = method_name(method);
-  std::vector<std::string> families = kernels::split(name, '+');
+  std::vector<std::string> families = split(name, '+');
   std::ranges::transform(families, families.begin(), path_family);
   Json details;
   details["name"] = name;

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "experiments/workloads/list.hpp"
-#include "remez/expression.hpp"
-#include "remez/fit.hpp"
+#include "polytrig/expression.hpp"
+#include "polytrig/fit.hpp"
 
 namespace polytrig::experiments {
 namespace {
@@ -24,25 +24,24 @@ Choice fit_choice(const Json& point, const char* axis, const std::vector<std::st
 }
 
 /// By Horner's rule. A basis with one parity first squares x, and the odd one ends by a factor x.
-int horner_operations(int terms, remez::Basis basis) {
-  const int square = basis != remez::Basis::full && terms > 1 ? 1 : 0;
-  return terms - 1 + square + (basis == remez::Basis::odd ? 1 : 0);
+int horner_operations(int terms, Basis basis) {
+  const int square = basis != Basis::full && terms > 1 ? 1 : 0;
+  return terms - 1 + square + (basis == Basis::odd ? 1 : 0);
 }
 
-std::vector<int> fit_powers(const Json& point, remez::Basis basis) {
-  if (const auto degree = field_of<int>(point, "degree"))
-    return remez::powers_up_to(*degree, basis);
+std::vector<int> fit_powers(const Json& point, Basis basis) {
+  if (const auto degree = field_of<int>(point, "degree")) return powers_up_to(*degree, basis);
   int terms = point.value("terms", 0);
   if (const auto operations = field_of<int>(point, "operations")) {
     while (horner_operations(terms + 1, basis) <= *operations) ++terms;
   }
-  if (basis == remez::Basis::full) return remez::powers_up_to(terms - 1);
-  return remez::powers_up_to(2 * terms - (basis == remez::Basis::odd ? 1 : 2), basis);
+  if (basis == Basis::full) return powers_up_to(terms - 1);
+  return powers_up_to(2 * terms - (basis == Basis::odd ? 1 : 2), basis);
 }
 
-Json error_points_json(const std::vector<remez::ErrorPoint>& points) {
+Json error_points_json(const std::vector<ErrorPoint>& points) {
   Json json;
-  for (const remez::ErrorPoint& point : points) {
+  for (const ErrorPoint& point : points) {
     json["x"].push_back(significant(point.x, 5));
     json["error"].push_back(significant(point.error, 4));
   }
@@ -53,21 +52,21 @@ class SolverTrial : public Trial {
  public:
   SolverTrial(const Json& point, bool with_curve)
       : point_(point),
-        basis_(fit_choice<remez::Basis>(point, "basis", kFitBases)),
+        basis_(fit_choice<Basis>(point, "basis", kFitBases)),
         with_curve_(with_curve) {
-    const remez::Range range = remez::parse_range(plain_text(point["range"]));
+    const Range range = parse_range(plain_text(point["range"]));
     problem_ = {.function = point["function"],
                 .lo = range.lo_text,
                 .hi = range.hi_text,
                 .powers = fit_powers(point, basis_),
                 .relative = point.value("relative", false),
-                .format = fit_choice<remez::Format>(point, "format", kFitFormats),
-                .method = fit_choice<remez::Method>(point, "method", kFitMethods)};
+                .format = fit_choice<CoefficientFormat>(point, "format", kFitFormats),
+                .method = fit_choice<FitMethod>(point, "method", kFitMethods)};
     problem_.tolerance = point.value("tolerance", problem_.tolerance);
   }
 
   Findings examine() override {
-    const remez::Fit fit = remez::fit(problem_);
+    const Fit fit = polytrig::fit(problem_);
     Json fields;
     fields["details"] = details_of(fit);
     fields["errors"] = errors_of(fit);
@@ -78,12 +77,12 @@ class SolverTrial : public Trial {
     return {.fields = std::move(fields)};
   }
 
-  std::optional<kernels::Contender> contender() override {
-    return kernels::Contender{[this] { remez::fit(problem_); }};
+  std::optional<runtime::Contender> contender() override {
+    return runtime::Contender{[this] { polytrig::fit(problem_); }};
   }
 
  private:
-  [[nodiscard]] Json details_of(const remez::Fit& fit) const {
+  [[nodiscard]] Json details_of(const Fit& fit) const {
     const int terms = static_cast<int>(fit.powers.size());
     Json details;
     details["name"] = point_["method"];
@@ -96,10 +95,10 @@ class SolverTrial : public Trial {
     return details;
   }
 
-  [[nodiscard]] Json errors_of(const remez::Fit& fit) const {
+  [[nodiscard]] Json errors_of(const Fit& fit) const {
     Json errors;
     errors[problem_.relative ? "max_rel" : "max_abs"] = significant(fit.max_error, kFitErrorDigits);
-    if (problem_.method == remez::Method::remez) {
+    if (problem_.method == FitMethod::remez) {
       errors["lower_bound"] = significant(fit.lower_bound, kFitErrorDigits);
     }
     if (fit.rounded_error) errors["rounded"] = significant(*fit.rounded_error);
@@ -109,9 +108,9 @@ class SolverTrial : public Trial {
   }
 
   Json point_;
-  remez::Basis basis_;
+  Basis basis_;
   bool with_curve_;
-  remez::Problem problem_;
+  FitProblem problem_;
 };
 
 class SolverBench : public Bench {
@@ -145,29 +144,28 @@ void settle_fit(Json& point) {
 }  // namespace
 
 Workload solver_workload() {
-  const auto check_function = [](const std::string& text) { const remez::Expression parsed(text); };
-  return {
-      .name = "solver",
-      .axes = {input_axis(with_usual("sin(x)", word_axis("function", check_function))),
-               input_axis(with_usual("-pi:pi", word_axis("range", remez::parse_range))),
-               with_usual("remez", choice_axis("method", kFitMethods)),
-               choice_axis("basis", kFitBases), integer_axis("degree", 0, remez::kMaxDegree),
-               integer_axis("terms", 1, remez::kMaxDegree + 1),
-               integer_axis("operations", 1, remez::kMaxDegree), choice_axis("format", kFitFormats),
-               flag_axis("relative"), number_axis("tolerance", 1e-14, 0.5)},
-      .options = {"curve"},
-      .uses_gpu = false,
-      .check =
-          [](const Config& config) {
-            const SolverBench checked(config);
-            if (!config.baselines.empty()) {
-              config.document.at("baseline").refuse("fits are not timed against baselines");
-            }
-          },
-      .settle = settle_fit,
-      .open = [](const Config& config, const Json&, kernels::Device) -> std::unique_ptr<Bench> {
-        return std::make_unique<SolverBench>(config);
-      }};
+  const auto check_function = [](const std::string& text) { const Expression parsed(text); };
+  return {.name = "solver",
+          .axes = {input_axis(with_usual("sin(x)", word_axis("function", check_function))),
+                   input_axis(with_usual("-pi:pi", word_axis("range", parse_range))),
+                   with_usual("remez", choice_axis("method", kFitMethods)),
+                   choice_axis("basis", kFitBases), integer_axis("degree", 0, kMaxDegree),
+                   integer_axis("terms", 1, kMaxDegree + 1),
+                   integer_axis("operations", 1, kMaxDegree), choice_axis("format", kFitFormats),
+                   flag_axis("relative"), number_axis("tolerance", 1e-14, 0.5)},
+          .options = {"curve"},
+          .uses_gpu = false,
+          .check =
+              [](const Config& config) {
+                const SolverBench checked(config);
+                if (!config.baselines.empty()) {
+                  config.document.at("baseline").refuse("fits are not timed against baselines");
+                }
+              },
+          .settle = settle_fit,
+          .open = [](const Config& config, const Json&, Device) -> std::unique_ptr<Bench> {
+            return std::make_unique<SolverBench>(config);
+          }};
 }
 
 }  // namespace polytrig::experiments

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "experiments/axis.hpp"
-#include "kernels/generate/spelling.hpp"
+#include "kernels/search/spelling.hpp"
 
 namespace polytrig::experiments {
 

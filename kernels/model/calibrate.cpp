@@ -24,7 +24,7 @@ class Calibration {
         has_tensor ? find("MatrixProduct", true).clock_mhz : machine_.clock_mhz;
     fit_fmas();
     for (const auto& [pipe, operation] : pipe_operations()) {
-      if (has_tensor || pipe != Pipe::tensor) fit_pipe(pipe, operation);
+      if (has_tensor || pipe != runtime::Pipe::tensor) fit_pipe(pipe, operation);
     }
     return std::move(machine_);
   }
@@ -58,18 +58,18 @@ class Calibration {
   void fit_fmas() {
     const Observation& two = find("TwoReadFma");
     const Observation& three = find("ThreeReadFma");
-    PipeCosts& fma = machine_.pipes[Pipe::fma];
+    PipeCosts& fma = machine_.pipes[runtime::Pipe::fma];
     fma.busy_clocks = 1.0 / kSchedulers;
-    fma.issue_clocks += unexplained_clocks(two) / two.work.on(Pipe::fma);
+    fma.issue_clocks += unexplained_clocks(two) / two.work.on(runtime::Pipe::fma);
     machine_.third_read_clocks =
         std::max(0.0, unexplained_clocks(three) / three.work.three_read_instructions);
     machine_.register_read_energy =
         std::max(0.0, (unexplained_energy_pj(three) - unexplained_energy_pj(two)) /
                           (three.work.register_reads - two.work.register_reads));
-    fma.energy = std::max(0.0, unexplained_energy_pj(two) / two.work.on(Pipe::fma));
+    fma.energy = std::max(0.0, unexplained_energy_pj(two) / two.work.on(runtime::Pipe::fma));
   }
 
-  void fit_pipe(Pipe pipe, const std::string& operation) {
+  void fit_pipe(runtime::Pipe pipe, const std::string& operation) {
     const Observation& alone = find(operation);
     const Observation& among_fmas = find(operation, true);
     machine_.pipes[pipe] = {

@@ -1,6 +1,6 @@
 #include "kernels/model/machine.hpp"
 
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -14,7 +14,7 @@ double base_energy(const Machine& machine, double time_ps) {
 
 }  // namespace
 
-PipeCosts Machine::costs(Pipe pipe) const {
+PipeCosts Machine::costs(runtime::Pipe pipe) const {
   return pipes.contains(pipe) ? pipes.at(pipe) : PipeCosts{};
 }
 
@@ -35,7 +35,8 @@ Prediction predict(const Machine& machine, const Work& work) {
   }
   bound_by("issue", issue_clocks / machine.schedulers);
 
-  const double mhz = work.on(Pipe::tensor) > 0 ? machine.tensor_clock_mhz : machine.clock_mhz;
+  const double mhz =
+      work.on(runtime::Pipe::tensor) > 0 ? machine.tensor_clock_mhz : machine.clock_mhz;
   prediction.time_ps = 1e6 * prediction.clocks / (mhz * machine.multiprocessors * kWarpLanes);
   prediction.energy += base_energy(machine, prediction.time_ps);
   return prediction;
@@ -43,16 +44,16 @@ Prediction predict(const Machine& machine, const Work& work) {
 
 RequiredSfu required_sfu(const Machine& machine, const Work& work, double speed_up,
                          double power_ratio) {
-  const double operations = work.on(Pipe::sfu);
+  const double operations = work.on(runtime::Pipe::sfu);
   if (operations == 0) throw InputError("this kernel does not use the special-function unit");
   const Prediction now = predict(machine, work);
 
   Machine ideal = machine;
-  ideal.pipes[Pipe::sfu].busy_clocks = 0;
+  ideal.pipes[runtime::Pipe::sfu].busy_clocks = 0;
   const double max_speed_up = now.clocks / predict(ideal, work).clocks;
 
   // What stays whatever the unit: the other instructions, and the base power for the shorter time.
-  const double kept_energy = now.energy - operations * machine.costs(Pipe::sfu).energy -
+  const double kept_energy = now.energy - operations * machine.costs(runtime::Pipe::sfu).energy -
                              base_energy(machine, now.time_ps - now.time_ps / speed_up);
   const double allowed_energy = now.energy * power_ratio / speed_up;
   return {.busy_clocks = now.clocks / speed_up / operations,

@@ -30,9 +30,10 @@ struct Machine {
   double third_read_clocks = 0;
   double register_read_energy = 0;
   double multiply_extra_energy = 0;
-  std::map<Pipe, PipeCosts> pipes;  ///< A pipe that is not listed costs only its issue slot.
+  std::map<runtime::Pipe, PipeCosts>
+      pipes;  ///< A pipe that is not listed costs only its issue slot.
 
-  [[nodiscard]] PipeCosts costs(Pipe pipe) const;
+  [[nodiscard]] PipeCosts costs(runtime::Pipe pipe) const;
 };
 
 /// With every multiprocessor busy, for each lane that does the work once.

@@ -7,10 +7,11 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "kernels/support/embedded.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
+#include "kernels/embedded.hpp"
+#include "polytrig/error.hpp"
+#include "support/embedded.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -45,17 +46,17 @@ void for_each_cost(Costs& costs, Visit visit) {
 
 /// `path` is what leads to the object, such as "pipes.fma.".
 auto reader_of(const nlohmann::json& object, const std::string& path = "") {
-  return [&object, path]<class Field>(const char* key, Field& field) {
+  return [&object, path]<class DegreeScan>(const char* key, DegreeScan& field) {
     const auto require = [&](bool holds, const char* complaint) {
       if (!holds) throw InputError(fmt::format("'{}{}' {}", path, key, complaint));
     };
     require(object.contains(key), "is missing");
     const nlohmann::json& value = object[key];
-    if constexpr (std::is_same_v<Field, std::string>) {
+    if constexpr (std::is_same_v<DegreeScan, std::string>) {
       require(value.is_string(), "must be text");
     } else {
       require(value.is_number() && value >= 0 && value <= 1e9, "must be a number from 0 to 1e9");
-      require(!std::is_integral_v<Field> || value == std::floor(value.get<double>()),
+      require(!std::is_integral_v<DegreeScan> || value == std::floor(value.get<double>()),
               "must be a whole number");
     }
     value.get_to(field);
@@ -63,17 +64,18 @@ auto reader_of(const nlohmann::json& object, const std::string& path = "") {
 }
 
 auto writer_to(Json& object) {
-  return [&]<class Field>(const char* key, const Field& field) {
+  return [&]<class DegreeScan>(const char* key, const DegreeScan& field) {
     object[key] = field;
-    if constexpr (std::is_same_v<Field, double>)
+    if constexpr (std::is_same_v<DegreeScan, double>)
       object[key] = std::stod(fmt::format("{:.4g}", field));
   };
 }
 
-Pipe pipe_named(const std::string& name) {
+runtime::Pipe pipe_named(const std::string& name) {
   std::vector<std::string_view> names;
-  for (int i = 0; i <= static_cast<int>(Pipe::other); ++i) {
-    if (names.emplace_back(to_string(static_cast<Pipe>(i))) == name) return static_cast<Pipe>(i);
+  for (int i = 0; i <= static_cast<int>(runtime::Pipe::other); ++i) {
+    if (names.emplace_back(to_string(static_cast<runtime::Pipe>(i))) == name)
+      return static_cast<runtime::Pipe>(i);
   }
   throw InputError(
       fmt::format("there is no pipe '{}'; the pipes are {}", name, fmt::join(names, ", ")));

@@ -2,14 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "kernels/measure/energy.hpp"
-#include "kernels/measure/nvml.hpp"
-#include "kernels/runtime/architecture.hpp"
-#include "kernels/runtime/buffer.hpp"
-#include "kernels/runtime/module.hpp"
-#include "kernels/runtime/nvrtc.hpp"
-#include "kernels/support/parallel.hpp"
-#include "remez/error.hpp"
+#include "kernels/embedded.hpp"
+#include "polytrig/error.hpp"
+#include "runtime/architecture.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/measure/energy.hpp"
+#include "runtime/measure/nvml.hpp"
+#include "runtime/module.hpp"
+#include "runtime/nvrtc.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -21,23 +22,24 @@ constexpr int kFmasAround = 16;
 constexpr int kBenchmarkPasses = 1024;
 
 [[noreturn]] void refuse_without_energy() {
-  throw InputError(
-      fmt::format("a machine cannot be fitted without energy: {}", why_energy_is_absent()));
+  throw InputError(fmt::format("a machine cannot be fitted without energy: {}",
+                               runtime::why_energy_is_absent()));
 }
 
 Observation observe(const Microbenchmark& benchmark, const Work& work) {
-  const KernelSpecimen specimen = microbenchmark_specimen(benchmark);
-  const Kernel kernel =
-      Module(compile_cuda(specimen.source, gpu().architecture).cubin).kernel(specimen.kernel);
-  const auto blocks = static_cast<unsigned>(gpu().multiprocessors);
-  const DeviceBuffer sink(sizeof(float) * blocks * kBenchmarkThreads);
-  const DeviceBuffer clocks(sizeof(long long));
-  const Contender contender{[&] {
+  const runtime::KernelSpecimen specimen = microbenchmark_specimen(benchmark);
+  const runtime::Kernel kernel =
+      runtime::Module(runtime::compile_cuda(specimen.source, runtime::gpu().architecture).cubin)
+          .kernel(specimen.kernel);
+  const auto blocks = static_cast<unsigned>(runtime::gpu().multiprocessors);
+  const runtime::DeviceBuffer sink(sizeof(float) * blocks * kBenchmarkThreads);
+  const runtime::DeviceBuffer clocks(sizeof(long long));
+  const runtime::Contender contender{[&] {
     kernel.launch({{blocks}, {kBenchmarkThreads}}, kBenchmarkPasses, sink.address(),
                   clocks.address());
   }};
 
-  const auto energy = measure_energy({contender}, {.rounds = 1, .settle_seconds = 0.3});
+  const auto energy = runtime::measure_energy({contender}, {.rounds = 1, .settle_seconds = 0.3});
   if (!energy) refuse_without_energy();
   const double ms = energy->at(0).energy_mj.median / energy->at(0).power_w.median;
   const auto elapsed = static_cast<double>(clocks.download<long long>()[0]);
@@ -50,12 +52,13 @@ Observation observe(const Microbenchmark& benchmark, const Work& work) {
 
 }  // namespace
 
-const std::map<Pipe, std::string>& pipe_operations() {
-  static const std::map<Pipe, std::string> operations = {{Pipe::alu, "Rotate"},
-                                                         {Pipe::sfu, "Cosine"},
-                                                         {Pipe::fp16, "HalfFma"},
-                                                         {Pipe::tensor, "MatrixProduct"},
-                                                         {Pipe::memory, "SharedLoad"}};
+const std::map<runtime::Pipe, std::string>& pipe_operations() {
+  static const std::map<runtime::Pipe, std::string> operations = {
+      {runtime::Pipe::alu, "Rotate"},
+      {runtime::Pipe::sfu, "Cosine"},
+      {runtime::Pipe::fp16, "HalfFma"},
+      {runtime::Pipe::tensor, "MatrixProduct"},
+      {runtime::Pipe::memory, "SharedLoad"}};
   return operations;
 }
 
@@ -67,29 +70,29 @@ std::vector<Microbenchmark> microbenchmarks() {
   return all;
 }
 
-KernelSpecimen microbenchmark_specimen(const Microbenchmark& benchmark) {
+runtime::KernelSpecimen microbenchmark_specimen(const Microbenchmark& benchmark) {
   const int repeats = benchmark.operation == "Sleep" || benchmark.fmas > 0 ? 4 : 64;
   SourceFiles files = embedded_files();
   files["generated/benchmark.cuh"] =
       fmt::format("using Operation = {};\nconstexpr int kRepeats = {}, kFmas = {};\n",
                   benchmark.operation, repeats, benchmark.fmas);
-  return {make_source("kernels/model/skeletons/microbenchmark.cu", files),
+  return {runtime::make_source("kernels/model/skeletons/microbenchmark.cu", files),
           "microbenchmark",
           {kBenchmarkThreads}};
 }
 
 std::vector<Observation> observe_gpu(const Progress& progress) {
-  require_gpu("fitting a machine");
-  if (!read_energy_counter_mj()) refuse_without_energy();
+  runtime::require_gpu("fitting a machine");
+  if (!runtime::read_energy_counter_mj()) refuse_without_energy();
   std::vector<Microbenchmark> all = microbenchmarks();
-  if (gpu().architecture < kTensorArchitecture) {
+  if (runtime::gpu().architecture < runtime::kTensorArchitecture) {
     std::erase_if(all, [](const Microbenchmark& benchmark) {
-      return benchmark.operation == pipe_operations().at(Pipe::tensor);
+      return benchmark.operation == pipe_operations().at(runtime::Pipe::tensor);
     });
   }
   std::vector<Work> works(all.size());
   parallel_for(all.size(), [&](std::size_t i) {
-    works[i] = hot_loop_work(microbenchmark_specimen(all[i]), gpu().architecture);
+    works[i] = hot_loop_work(microbenchmark_specimen(all[i]), runtime::gpu().architecture);
   });
 
   std::vector<Observation> observations;

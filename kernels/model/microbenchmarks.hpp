@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/model/work.hpp"
-#include "kernels/support/progress.hpp"
+#include "polytrig/progress.hpp"
 
 namespace polytrig::kernels {
 
@@ -24,12 +24,12 @@ struct Observation {
 };
 
 /// The operation that stands for each pipe other than the FMA's.
-const std::map<Pipe, std::string>& pipe_operations();
+const std::map<runtime::Pipe, std::string>& pipe_operations();
 
 /// Sleep, the two FMAs, and each pipe's operation alone and among FMAs.
 std::vector<Microbenchmark> microbenchmarks();
 
-KernelSpecimen microbenchmark_specimen(const Microbenchmark& benchmark);
+runtime::KernelSpecimen microbenchmark_specimen(const Microbenchmark& benchmark);
 
 /// Runs those that the GPU has the instructions for, in about 20 seconds. Throws InputError without
 /// a GPU, its energy counter or nvdisasm.

@@ -2,19 +2,21 @@
 
 #include <algorithm>
 
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
 
 namespace polytrig::kernels {
 namespace {
 
-bool leaves_the_multiprocessor(const Instruction& instruction) {
-  const std::string_view opcode = base_opcode(instruction.opcode);
+bool leaves_the_multiprocessor(const runtime::Instruction& instruction) {
+  const std::string_view opcode = runtime::base_opcode(instruction.opcode);
   return opcode == "BAR" || opcode == "LDG" || opcode == "STG";
 }
 
 }  // namespace
 
-double Work::on(Pipe pipe) const { return instructions.contains(pipe) ? instructions.at(pipe) : 0; }
+double Work::on(runtime::Pipe pipe) const {
+  return instructions.contains(pipe) ? instructions.at(pipe) : 0;
+}
 
 void Work::add(const Work& other, double factor) {
   for (const auto& [pipe, count] : other.instructions) instructions[pipe] += factor * count;
@@ -23,30 +25,30 @@ void Work::add(const Work& other, double factor) {
   float_multiplies += factor * other.float_multiplies;
 }
 
-Work work_of(std::span<const Instruction> instructions) {
+Work work_of(std::span<const runtime::Instruction> instructions) {
   Work work;
   for (const auto& [address, opcode, register_reads, successors] : instructions) {
-    const Pipe pipe = pipe_of(opcode);
+    const runtime::Pipe pipe = runtime::pipe_of(opcode);
     work.instructions[pipe] +=
         opcode.starts_with("LDS.64") || opcode.starts_with("LDS.128") ? 2 : 1;
     // A matrix product's operands are part of what its own figures cover.
-    if (pipe == Pipe::tensor) continue;
+    if (pipe == runtime::Pipe::tensor) continue;
     work.register_reads += register_reads;
     if (register_reads >= 3) ++work.three_read_instructions;
-    if (base_opcode(opcode) == "FMUL") ++work.float_multiplies;
+    if (runtime::base_opcode(opcode) == "FMUL") ++work.float_multiplies;
   }
   return work;
 }
 
-Work hot_loop_work(const KernelSpecimen& specimen, int architecture) {
-  const Inspection inspection = inspect(specimen, architecture);
+Work hot_loop_work(const runtime::KernelSpecimen& specimen, int architecture) {
+  const runtime::Inspection inspection = runtime::inspect(specimen, architecture);
   if (!inspection.sass) {
     throw InputError(
         "the model reads machine code, and nvdisasm is neither on PATH nor in the CUDA Toolkit");
   }
-  std::span<const Instruction> hottest;
-  for (const Loop& loop : inspection.sass->loops) {
-    const std::vector<Instruction>& pass = loop.shortest_iteration;
+  std::span<const runtime::Instruction> hottest;
+  for (const runtime::Loop& loop : inspection.sass->loops) {
+    const std::vector<runtime::Instruction>& pass = loop.shortest_iteration;
     if (pass.size() > hottest.size() &&
         std::none_of(pass.begin(), pass.end(), leaves_the_multiprocessor)) {
       hottest = pass;

@@ -5,27 +5,27 @@
 #include <span>
 #include <vector>
 
-#include "kernels/inspect/inspect.hpp"
+#include "runtime/inspect/inspect.hpp"
 
 namespace polytrig::kernels {
 
 /// Counts of warp instructions. They may be fractions, as for one pair of an unrolled loop.
 struct Work {
   /// A shared-memory load of more than 4 bytes a lane counts twice, since it takes two passes.
-  std::map<Pipe, double> instructions;
+  std::map<runtime::Pipe, double> instructions;
   double register_reads = 0;
   double three_read_instructions = 0;  ///< They need a register bank twice.
   double float_multiplies = 0;
 
-  [[nodiscard]] double on(Pipe pipe) const;
+  [[nodiscard]] double on(runtime::Pipe pipe) const;
 
   void add(const Work& other, double factor);
 };
 
-Work work_of(std::span<const Instruction> instructions);
+Work work_of(std::span<const runtime::Instruction> instructions);
 
 /// One pass through the kernel's hot loop, which is taken to be the longest that neither waits at a
 /// barrier nor touches global memory. Slow paths are left out. Throws InputError without nvdisasm.
-Work hot_loop_work(const KernelSpecimen& specimen, int architecture);
+Work hot_loop_work(const runtime::KernelSpecimen& specimen, int architecture);
 
 }  // namespace polytrig::kernels

@@ -9,10 +9,10 @@
 #include <mutex>
 #include <numbers>
 
-#include "kernels/support/parallel.hpp"
-#include "kernels/support/text.hpp"
-#include "remez/error.hpp"
-#include "remez/fit.hpp"
+#include "polytrig/error.hpp"
+#include "polytrig/fit.hpp"
+#include "support/parallel.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -49,10 +49,10 @@ const Segments& fitted_segments(int count, int degree) {
 
   Segments segments(count);
   parallel_for(count, [&](std::size_t i) {
-    segments[i] = remez::fit({.function = fmt::format("sin(pi/2*({}+x)/{})", i, count),
-                              .lo = "0",
-                              .hi = "1",
-                              .powers = remez::powers_up_to(degree, remez::Basis::full)})
+    segments[i] = fit({.function = fmt::format("sin(pi/2*({}+x)/{})", i, count),
+                       .lo = "0",
+                       .hi = "1",
+                       .powers = powers_up_to(degree, Basis::full)})
                       .coefficients;
     segments[i].resize(3);
   });

@@ -2,13 +2,13 @@
 
 #include <cfloat>
 
-#include "kernels/function/fallback.hpp"
-#include "kernels/function/rounding.hpp"
-#include "kernels/support/parallel.hpp"
-#include "kernels/support/random.hpp"
+#include "kernels/families/fallback.hpp"
+#include "kernels/program/rounding_error.hpp"
 #include "kernels/verify/narrow_peaks.hpp"
 #include "kernels/verify/ranking.hpp"
 #include "kernels/verify/samples.hpp"
+#include "support/parallel.hpp"
+#include "support/random.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -18,7 +18,7 @@ constexpr double kBoundMargin = 1.002;
 
 constexpr std::uint64_t kBoundSeed = 2000;
 
-/// By Metric.
+/// By ErrorMetric.
 using Bounds = std::array<double, 2>;
 
 Bounds bounds_of(const Enclosure& result, const ExactValue& exact, bool periodic) {
@@ -78,9 +78,8 @@ class BoundCurve {
     }
     const auto results = enclose_roundings(
         program, fast ? Results{taken} : fallback_arguments(function_.subject, taken));
-    const Subject& subject = function_.subject;
-    const bool periodic =
-        is_trigonometric(subject) && extent(subject) > turn_length(subject.unit) / 8;
+    const FunctionSpec& spec = function_.subject;
+    const bool periodic = is_trigonometric(spec) && extent(spec) > turn_length(spec.unit) / 8;
     for (std::size_t i = 0; i < taken.size(); ++i) {
       const std::array<ExactValue, 2> exact = exact_(taken[i]);
       Bounds& larger = bounds[places[i]];
@@ -95,22 +94,22 @@ class BoundCurve {
   ExactFunction exact_;
 };
 
-bool is_finite_input(const Subject& subject, double x) {
-  return std::isfinite(x) && x >= subject.lo && x <= subject.hi;
+bool is_finite_input(const FunctionSpec& spec, double x) {
+  return std::isfinite(x) && x >= spec.lo && x <= spec.hi;
 }
 
 /// Closes in on the peak within `radius` of `best`. The points are random, since round numbers make
 /// steps exact that otherwise are not.
-Worst climb_to_peak(const BoundCurve& curve, const Subject& subject, int metric, Worst best,
-                    double radius) {
+WorstCase climb_to_peak(const BoundCurve& curve, const FunctionSpec& spec, int metric,
+                        WorstCase best, double radius) {
   constexpr int kPoints = 24;
   constexpr int kMaxRounds = 32;
   Random random(kBoundSeed);
   for (int round = 0; round < kMaxRounds && radius >= spacing(best.input, Type::f64); ++round) {
     std::vector<double> inputs(kPoints);
     for (double& x : inputs) {
-      x = std::clamp(best.input + radius * random.uniform(-1, 1), std::max(subject.lo, -DBL_MAX),
-                     std::min(subject.hi, DBL_MAX));
+      x = std::clamp(best.input + radius * random.uniform(-1, 1), std::max(spec.lo, -DBL_MAX),
+                     std::min(spec.hi, DBL_MAX));
     }
     const std::vector<Bounds> bounds = curve.at(inputs);
     for (int i = 0; i < kPoints; ++i) {
@@ -122,8 +121,8 @@ Worst climb_to_peak(const BoundCurve& curve, const Subject& subject, int metric,
 }
 
 /// Cuts the sorted `inputs` into stretches, and climbs from the top of each of the highest.
-Worst highest_peak(const BoundCurve& curve, const Subject& subject, int metric,
-                   const std::vector<double>& inputs, const std::vector<Bounds>& bounds) {
+WorstCase highest_peak(const BoundCurve& curve, const FunctionSpec& spec, int metric,
+                       const std::vector<double>& inputs, const std::vector<Bounds>& bounds) {
   constexpr std::size_t kStretch = 256;
   constexpr std::size_t kClimbs = 24;
   constexpr std::size_t kNeighbours = 8;
@@ -135,37 +134,37 @@ Worst highest_peak(const BoundCurve& curve, const Subject& subject, int metric,
   const std::vector<std::size_t> highest =
       largest_indices(tops.size(), kClimbs, [&](std::size_t k) { return bounds[tops[k]][metric]; });
 
-  const double widest = is_trigonometric(subject) ? turn_length(subject.unit) / 64 : DBL_MAX;
-  std::vector<Worst> peaks(highest.size());
+  const double widest = is_trigonometric(spec) ? turn_length(spec.unit) / 64 : DBL_MAX;
+  std::vector<WorstCase> peaks(highest.size());
   parallel_for(peaks.size(), [&](std::size_t k) {
     const std::size_t i = tops[highest[k]];
     const double radius =
         inputs[std::min(i + kNeighbours, inputs.size() - 1)] - inputs[i - std::min(i, kNeighbours)];
-    peaks[k] = climb_to_peak(curve, subject, metric, {bounds[i][metric], inputs[i]},
+    peaks[k] = climb_to_peak(curve, spec, metric, {bounds[i][metric], inputs[i]},
                              std::min(radius, widest));
   });
-  return std::ranges::max(peaks, {}, &Worst::error);
+  return std::ranges::max(peaks, {}, &WorstCase::error);
 }
 
 }  // namespace
 
 WorstErrors bound_errors(const Function& function, std::span<const double> suspects) {
-  const Subject& subject = function.subject;
+  const FunctionSpec& spec = function.subject;
   std::vector<double> inputs(suspects.begin(), suspects.end());
   for (const std::vector<double>& more :
-       {hard_inputs(subject), random_inputs(subject, 1 << 16, kBoundSeed),
-        inputs_near_edges(subject, function.fast_limit), inputs_near_zeros(subject),
-        inputs_near_binades(subject)}) {
+       {hard_inputs(spec), random_inputs(spec, 1 << 16, kBoundSeed),
+        inputs_near_edges(spec, function.fast_limit), inputs_near_zeros(spec),
+        inputs_near_binades(spec)}) {
     std::ranges::copy_if(more, std::back_inserter(inputs),
-                         [&](double x) { return is_finite_input(subject, x); });
+                         [&](double x) { return is_finite_input(spec, x); });
   }
   std::ranges::stable_sort(inputs);
   inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
 
   const BoundCurve curve(function);
   const std::vector<Bounds> bounds = curve.on_all_cores(inputs);
-  return {highest_peak(curve, subject, 0, inputs, bounds),
-          highest_peak(curve, subject, 1, inputs, bounds)};
+  return {highest_peak(curve, spec, 0, inputs, bounds),
+          highest_peak(curve, spec, 1, inputs, bounds)};
 }
 
 WorstErrors estimate_bound(const Function& function) {
@@ -174,7 +173,7 @@ WorstErrors estimate_bound(const Function& function) {
   const auto highest = [&](int metric) {
     const std::size_t i =
         largest_indices(inputs.size(), 1, [&](std::size_t k) { return bounds[k][metric]; })[0];
-    return Worst{bounds[i][metric], inputs[i]};
+    return WorstCase{bounds[i][metric], inputs[i]};
   };
   return {highest(0), highest(1)};
 }

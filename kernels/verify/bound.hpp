@@ -7,7 +7,7 @@
 
 #include <span>
 
-#include "kernels/function/function.hpp"
+#include "kernels/families/function.hpp"
 #include "kernels/verify/findings.hpp"
 
 namespace polytrig::kernels {

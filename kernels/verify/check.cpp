@@ -1,9 +1,9 @@
 #include "kernels/verify/check.hpp"
 
+#include "kernels/verify/exact_check.hpp"
 #include "kernels/verify/features.hpp"
 #include "kernels/verify/ranking.hpp"
 #include "kernels/verify/samples.hpp"
-#include "kernels/verify/settle.hpp"
 #include "kernels/verify/sweep.hpp"
 
 namespace polytrig::kernels {
@@ -11,10 +11,10 @@ namespace {
 
 /// Settles `inputs`, and returns those that are worst by each measure.
 std::vector<double> check_listed(const CompiledFunction& function,
-                                 const std::vector<double>& inputs, Findings& findings) {
-  const std::vector<Verdict> verdicts = settle(function, inputs, findings);
+                                 const std::vector<double>& inputs, CheckResult& findings) {
+  const std::vector<CheckedInput> verdicts = exact_check(function, inputs, findings);
   findings.inputs += inputs.size();
-  for (const Verdict& verdict : verdicts) findings.checksum += verdict.fingerprint;
+  for (const CheckedInput& verdict : verdicts) findings.checksum += verdict.fingerprint;
   std::vector<double> worst;
   for (int measure = 0; measure <= kMagnitude; ++measure) {
     const auto size = [&](std::size_t i) {
@@ -28,17 +28,17 @@ std::vector<double> check_listed(const CompiledFunction& function,
 
 /// A broad sample, and then a closer look around its worst inputs.
 void sample_doubles(const CompiledFunction& function, const Progress& progress,
-                    Findings& findings) {
+                    CheckResult& findings) {
   constexpr int kRounds = 4;
   constexpr std::size_t kInputsInRound = 1 << 16;
-  const Subject& subject = function.subject();
-  check_listed(function, hard_inputs(subject), findings);
+  const FunctionSpec& spec = function.subject();
+  check_listed(function, hard_inputs(spec), findings);
   for (int round = 0; round < kRounds; ++round) {
     progress("checking a sample of the inputs", static_cast<double>(round) / kRounds);
     std::vector<double> nearby;
     for (const double x :
-         check_listed(function, random_inputs(subject, kInputsInRound, round), findings)) {
-      const std::vector<double> around = inputs_around(subject, x, 1024);
+         check_listed(function, random_inputs(spec, kInputsInRound, round), findings)) {
+      const std::vector<double> around = inputs_around(spec, x, 1024);
       nearby.insert(nearby.end(), around.begin(), around.end());
     }
     check_listed(function, nearby, findings);
@@ -47,32 +47,32 @@ void sample_doubles(const CompiledFunction& function, const Progress& progress,
 
 /// Adds the expression's narrow features to the sample if they break the budget, or show an error
 /// of another size than the sample did. Otherwise the sample, and so its checksum, stays as it is.
-void check_narrow_features(const CompiledFunction& function, const Budget& budget,
-                           Findings& findings) {
+void check_narrow_features(const CompiledFunction& function, const ErrorBudget& budget,
+                           CheckResult& findings) {
   constexpr double kSamplingSlack = 1.25;
   const std::vector<double> inputs = narrow_feature_inputs(function.subject());
   if (inputs.empty()) return;
-  Findings on_features;
-  settle(function, inputs, on_features);
+  CheckResult on_features;
+  exact_check(function, inputs, on_features);
   const double sampled = worst_by(budget.metric, findings).error;
-  const Worst& worst = worst_by(budget.metric, on_features);
+  const WorstCase& worst = worst_by(budget.metric, on_features);
   if (worst.error <= std::min(budget.limit, kSamplingSlack * sampled)) return;
   check_listed(function, inputs, findings);
 }
 
 }  // namespace
 
-Findings check(const CompiledFunction& function, const Progress& progress,
-               const std::optional<Demands>& demands) {
-  const Subject& subject = function.subject();
-  Findings findings = check_special_inputs(function);
-  if (subject.type == Type::f32) {
+CheckResult check(const CompiledFunction& function, const Progress& progress,
+                  const std::optional<Demands>& demands) {
+  const FunctionSpec& spec = function.subject();
+  CheckResult findings = check_special_inputs(function);
+  if (spec.type == Type::f32) {
     sweep_floats(function, progress, demands, findings);
-  } else if (subject.type == Type::f64) {
+  } else if (spec.type == Type::f64) {
     sample_doubles(function, progress, findings);
     check_narrow_features(function, demands.value_or(Demands{}).budget, findings);
   } else {
-    check_listed(function, all_inputs(subject), findings);
+    check_listed(function, all_inputs(spec), findings);
     findings.exhaustive = true;
   }
   progress("checking", 1);

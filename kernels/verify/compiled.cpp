@@ -4,12 +4,13 @@
 
 #include <bit>
 
-#include "kernels/function/emit.hpp"
-#include "kernels/runtime/buffer.hpp"
-#include "kernels/runtime/host_compiler.hpp"
-#include "kernels/runtime/nvrtc.hpp"
-#include "kernels/runtime/toolkit.hpp"
-#include "kernels/support/parallel.hpp"
+#include "kernels/embedded.hpp"
+#include "kernels/program/emit.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/host_compiler.hpp"
+#include "runtime/nvrtc.hpp"
+#include "runtime/toolkit.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -17,22 +18,22 @@ namespace {
 constexpr unsigned kHarnessThreads = 128;
 
 std::vector<std::string> harness_macros(const FunctionText& function) {
-  const Subject& subject = function.subject;
+  const FunctionSpec& spec = function.subject;
   const auto fast_bits = std::bit_cast<unsigned>(static_cast<float>(function.fast_limit));
   std::vector<std::string> macros = {
       "-DPOLYTRIG_CALLEE=" + function.name,
-      fmt::format("-DPOLYTRIG_REAL={}", type_name(subject.type)),
-      fmt::format("-DPOLYTRIG_RESULTS={}", result_count(subject)),
-      fmt::format("-DPOLYTRIG_COSINE={}", subject.function == "cos"),
-      fmt::format("-DPOLYTRIG_EXPRESSION={}", !is_trigonometric(subject)),
+      fmt::format("-DPOLYTRIG_REAL={}", type_name(spec.type)),
+      fmt::format("-DPOLYTRIG_RESULTS={}", result_count(spec)),
+      fmt::format("-DPOLYTRIG_COSINE={}", spec.function == "cos"),
+      fmt::format("-DPOLYTRIG_EXPRESSION={}", !is_trigonometric(spec)),
       fmt::format("-DPOLYTRIG_FAST_BITS={}u", fast_bits & 0x7f800000)};
-  if (subject.type == Type::f16x2) macros.emplace_back("-DPOLYTRIG_PAIRS");
+  if (spec.type == Type::f16x2) macros.emplace_back("-DPOLYTRIG_PAIRS");
   return macros;
 }
 
 }  // namespace
 
-Source harness_source(const FunctionText& function, Device device) {
+runtime::Source harness_source(const FunctionText& function, Device device) {
   const Type type = function.subject.type;
   const bool stands_in_for_cuda = device == Device::cpu && function.cuda_only;
   SourceFiles files = embedded_files();
@@ -40,44 +41,45 @@ Source harness_source(const FunctionText& function, Device device) {
       (stands_in_for_cuda ? "#include \"kernels/verify/skeletons/cuda_on_host.hpp\"\n#line 1\n"
                           : "") +
       function.text + "\n";
-  Source source = make_source(type == Type::f32 ? "kernels/verify/skeletons/sweep.cu"
-                                                : "kernels/verify/skeletons/evaluate.cu",
-                              files);
+  runtime::Source source =
+      runtime::make_source(type == Type::f32 ? "kernels/verify/skeletons/sweep.cu"
+                                             : "kernels/verify/skeletons/evaluate.cu",
+                           files);
   source.options = harness_macros(function);
   if (stands_in_for_cuda) source.headers["cuda_fp16.h"] = "";
   if (device == Device::cuda && type == Type::f16x2) {
-    source.options.push_back("-I" + toolkit_include_folder().string());
+    source.options.push_back("-I" + runtime::toolkit_include_folder().string());
     source.reads_disk = true;
   }
   return source;
 }
 
 CompiledFunction::CompiledFunction(const FunctionText& function, Device device)
-    : subject_(function.subject) {
-  const Source source = harness_source(function, device);
+    : spec_(function.subject) {
+  const runtime::Source source = harness_source(function, device);
   if (device == Device::cpu) {
-    library_ = compile_host(source);
+    library_ = runtime::compile_host(source);
   } else {
-    module_.emplace(compile_cuda(source, gpu().architecture).cubin);
+    module_.emplace(runtime::compile_cuda(source, runtime::gpu().architecture).cubin);
   }
 }
 
 Results CompiledFunction::evaluate(std::span<const double> inputs) const {
   const auto count = static_cast<unsigned>(inputs.size());
-  std::vector<double> values(inputs.size() * result_count(subject_));
+  std::vector<double> values(inputs.size() * result_count(spec_));
   if (library_) {
     library_->function<void(const double*, unsigned, double*)>("polytrig_evaluate")(
         inputs.data(), count, values.data());
   } else if (module_ && count > 0) {
-    const DeviceBuffer in(std::vector(inputs.begin(), inputs.end()));
-    const DeviceBuffer out(values.size() * sizeof(double));
+    const runtime::DeviceBuffer in(std::vector(inputs.begin(), inputs.end()));
+    const runtime::DeviceBuffer out(values.size() * sizeof(double));
     module_->kernel("polytrig_evaluate")
         .launch({{(count + kHarnessThreads - 1) / kHarnessThreads}, {kHarnessThreads}},
                 in.address(), count, out.address());
     out.copy_to_host(values.data());
   }
   Results results;
-  for (int r = 0; r < result_count(subject_); ++r) {
+  for (int r = 0; r < result_count(spec_); ++r) {
     results.emplace_back(values.begin() + r * count, values.begin() + (r + 1) * count);
   }
   return results;
@@ -93,9 +95,9 @@ std::vector<sweep::BlockResult> CompiledFunction::sweep(
     parallel_for(blocks.size(),
                  [&](std::size_t i) { sweep_block(pieces.data(), &blocks[i], &results[i]); });
   } else if (module_) {
-    const DeviceBuffer device_pieces(pieces);
-    const DeviceBuffer device_blocks(blocks);
-    const DeviceBuffer device_results(results);
+    const runtime::DeviceBuffer device_pieces(pieces);
+    const runtime::DeviceBuffer device_blocks(blocks);
+    const runtime::DeviceBuffer device_results(results);
     module_->kernel("polytrig_sweep")
         .launch({{static_cast<unsigned>(blocks.size())}, {kHarnessThreads}},
                 device_pieces.address(), device_blocks.address(), device_results.address());

@@ -6,13 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "kernels/function/interpret.hpp"
-#include "kernels/function/subject.hpp"
-#include "kernels/runtime/device.hpp"
-#include "kernels/runtime/module.hpp"
-#include "kernels/runtime/shared_library.hpp"
-#include "kernels/runtime/source.hpp"
+#include "kernels/families/function_spec.hpp"
+#include "kernels/program/interpret.hpp"
 #include "kernels/verify/skeletons/reference.cuh"
+#include "runtime/device.hpp"
+#include "runtime/module.hpp"
+#include "runtime/shared_library.hpp"
+#include "runtime/source.hpp"
 
 namespace polytrig::kernels {
 
@@ -20,21 +20,21 @@ namespace polytrig::kernels {
 struct FunctionText {
   std::string text;
   std::string name;
-  Subject subject;
+  FunctionSpec subject;
   bool cuda_only = false;
   /// Where the text chooses between two paths, a power of two. It only makes the sweep faster.
   double fast_limit = INFINITY;
 };
 
 /// The translation unit that CompiledFunction compiles.
-Source harness_source(const FunctionText& function, Device device);
+runtime::Source harness_source(const FunctionText& function, Device device);
 
 class CompiledFunction {
  public:
   /// Throws InputError with the compiler's messages.
   CompiledFunction(const FunctionText& function, Device device);
 
-  [[nodiscard]] const Subject& subject() const { return subject_; }
+  [[nodiscard]] const FunctionSpec& subject() const { return spec_; }
 
   [[nodiscard]] Results evaluate(std::span<const double> inputs) const;
 
@@ -43,9 +43,9 @@ class CompiledFunction {
       const std::vector<sweep::Piece>& pieces, const std::vector<sweep::Block>& blocks) const;
 
  private:
-  Subject subject_;
-  std::optional<SharedLibrary> library_;
-  std::optional<Module> module_;
+  FunctionSpec spec_;
+  std::optional<runtime::SharedLibrary> library_;
+  std::optional<runtime::Module> module_;
 };
 
 }  // namespace polytrig::kernels

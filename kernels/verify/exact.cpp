@@ -4,10 +4,10 @@
 
 #include <cmath>
 
-#include "kernels/function/big_float.hpp"
-#include "kernels/support/parallel.hpp"
+#include "kernels/program/big_float.hpp"
 #include "kernels/verify/skeletons/reference.cuh"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -47,30 +47,30 @@ ExactValue shifted_sine(double x, int quarters, Unit unit, Type type) {
 
 }  // namespace
 
-double error_of(double result, const ExactValue& exact, Metric metric) {
+double error_of(double result, const ExactValue& exact, ErrorMetric metric) {
   if (!std::isfinite(result)) return INFINITY;
   const double difference = result - exact.nearest;
-  if (metric == Metric::absolute) return std::abs(difference - exact.rest_ulps * exact.ulp);
+  if (metric == ErrorMetric::absolute) return std::abs(difference - exact.rest_ulps * exact.ulp);
   // Where the true value is 0, the count can overflow. A contract's six digits can state this cap.
   constexpr double kMaxUlps = 1.79769e308;
   return std::min(std::abs(difference / exact.ulp - exact.rest_ulps), kMaxUlps);
 }
 
-ExactFunction::ExactFunction(const Subject& subject) : subject_(subject) {
-  if (!is_trigonometric(subject)) expression_.emplace(subject.function);
+ExactFunction::ExactFunction(const FunctionSpec& spec) : spec_(spec) {
+  if (!is_trigonometric(spec)) expression_.emplace(spec.function);
 }
 
 std::array<ExactValue, 2> ExactFunction::operator()(double x) const {
-  const Type type = subject_.type;
+  const Type type = spec_.type;
   if (!expression_) {
-    const ExactValue first = shifted_sine(x, has_sine(subject_) ? 0 : 1, subject_.unit, type);
-    if (result_count(subject_) == 1) return {first};
-    return {first, shifted_sine(x, 1, subject_.unit, type)};
+    const ExactValue first = shifted_sine(x, has_sine(spec_) ? 0 : 1, spec_.unit, type);
+    if (result_count(spec_) == 1) return {first};
+    return {first, shifted_sine(x, 1, spec_.unit, type)};
   }
   const auto [nearest, rest] = expression_->precise(x);
   if (!(std::abs(nearest) <= largest_finite(type))) {
     throw InputError(
-        fmt::format("{} {} at x = {}", subject_.function,
+        fmt::format("{} {} at x = {}", spec_.function,
                     std::isfinite(nearest) ? "overflows the type" : "has no finite value",
                     decimal_text(x, type)));
   }

@@ -6,12 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "kernels/function/subject.hpp"
-#include "remez/expression.hpp"
+#include "kernels/families/function_spec.hpp"
+#include "polytrig/expression.hpp"
+#include "polytrig/verify.hpp"
 
 namespace polytrig::kernels {
-
-enum class Metric { absolute, ulp };
 
 /// The number nearest + rest_ulps * ulp.
 struct ExactValue {
@@ -22,12 +21,12 @@ struct ExactValue {
 };
 
 /// Infinite for a result that is not finite.
-double error_of(double result, const ExactValue& exact, Metric metric);
+double error_of(double result, const ExactValue& exact, ErrorMetric metric);
 
 /// Safe to share between threads.
 class ExactFunction {
  public:
-  explicit ExactFunction(const Subject& subject);
+  explicit ExactFunction(const FunctionSpec& spec);
 
   /// The subject's one or two results. Throws InputError where an expression has no value that is
   /// finite in the subject's type.
@@ -37,8 +36,8 @@ class ExactFunction {
   [[nodiscard]] std::vector<std::array<ExactValue, 2>> at_each(std::span<const double> x) const;
 
  private:
-  Subject subject_;
-  std::optional<remez::Expression> expression_;
+  FunctionSpec spec_;
+  std::optional<Expression> expression_;
 };
 
 }  // namespace polytrig::kernels

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "kernels/verify/exact.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
 #include "remez/proof/bounds.hpp"
 
 namespace polytrig::kernels {
@@ -25,10 +25,10 @@ constexpr int kMaxCells = 1 << 16;
 
 }  // namespace
 
-std::vector<double> narrow_feature_inputs(const Subject& subject) {
-  if (is_trigonometric(subject)) return {};
-  const ExactFunction exact(subject);
-  remez::Bounds bounds(subject.function);
+std::vector<double> narrow_feature_inputs(const FunctionSpec& spec) {
+  if (is_trigonometric(spec)) return {};
+  const ExactFunction exact(spec);
+  remez::Bounds bounds(spec.function);
   const auto is_plain = [&](double lo, double middle, double hi) {
     double size = DBL_MIN;
     for (const double x : {lo, middle, hi}) size = std::max(size, std::abs(exact(x)[0].nearest));
@@ -38,7 +38,7 @@ std::vector<double> narrow_feature_inputs(const Subject& subject) {
   };
 
   std::vector<double> inputs;
-  std::vector<std::array<double, 2>> pending = {{subject.lo, subject.hi}};
+  std::vector<std::array<double, 2>> pending = {{spec.lo, spec.hi}};
   for (int cells = 0; !pending.empty();) {
     const auto [lo, hi] = pending.back();
     pending.pop_back();
@@ -53,9 +53,9 @@ std::vector<double> narrow_feature_inputs(const Subject& subject) {
       throw InputError(fmt::format(
           "{} varies too quickly on this range, or cancels too much, to be verified: the limit of "
           "{} cells reaches only to x = {}; narrow the range or simplify the expression",
-          subject.function, kMaxCells, lo));
+          spec.function, kMaxCells, lo));
     }
-    if (hi / 2 - lo / 2 >= kSampledCellShare * (subject.hi / 2 - subject.lo / 2)) continue;
+    if (hi / 2 - lo / 2 >= kSampledCellShare * (spec.hi / 2 - spec.lo / 2)) continue;
     for (int i = 0; i <= kInputsInCell; ++i)
       inputs.push_back(std::lerp(lo, hi, 1.0 * i / kInputsInCell));
   }

@@ -1,9 +1,9 @@
 #include "kernels/verify/hunt.hpp"
 
-#include "kernels/support/parallel.hpp"
+#include "kernels/verify/exact_check.hpp"
 #include "kernels/verify/ranking.hpp"
 #include "kernels/verify/samples.hpp"
-#include "kernels/verify/settle.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -13,10 +13,10 @@ namespace {
 constexpr std::size_t kRunLength = 2048;
 
 /// For each start, the input that seems the worst in the run of doubles that begins there.
-std::vector<double> worst_of_runs(const CompiledFunction& function, Metric metric,
+std::vector<double> worst_of_runs(const CompiledFunction& function, ErrorMetric metric,
                                   const std::vector<double>& starts) {
-  const Subject& subject = function.subject();
-  const double last = std::min(subject.hi, largest_finite(Type::f64));
+  const FunctionSpec& spec = function.subject();
+  const double last = std::min(spec.hi, largest_finite(Type::f64));
   std::vector<double> inputs;
   inputs.reserve(starts.size() * kRunLength);
   for (const double start : starts) {
@@ -26,7 +26,7 @@ std::vector<double> worst_of_runs(const CompiledFunction& function, Metric metri
     }
   }
   const Results results = function.evaluate(inputs);
-  const ExactFunction exact(subject);
+  const ExactFunction exact(spec);
   std::vector<double> worst = starts;
   parallel_for(starts.size(), [&](std::size_t run) {
     const std::size_t first = run * kRunLength;
@@ -41,7 +41,7 @@ std::vector<double> worst_of_runs(const CompiledFunction& function, Metric metri
       for (std::size_t i = first; i < first + kRunLength; ++i) {
         const double line = rest + rise * ((inputs[i] - inputs[first]) / width);
         const double error = std::abs(results[r][i] - left[r].nearest - line) /
-                             (metric == Metric::ulp ? left[r].ulp : 1);
+                             (metric == ErrorMetric::ulp ? left[r].ulp : 1);
         if (error > largest) {
           largest = error;
           worst[run] = inputs[i];
@@ -54,14 +54,15 @@ std::vector<double> worst_of_runs(const CompiledFunction& function, Metric metri
 
 }  // namespace
 
-void hunt_worse_inputs(const CompiledFunction& function, const Budget& budget, Findings& findings) {
+void hunt_worse_inputs(const CompiledFunction& function, const ErrorBudget& budget,
+                       CheckResult& findings) {
   constexpr int kRounds = 16;
   constexpr std::size_t kLeads = 16;
   constexpr std::size_t kRunsForLead = 32;
   const auto metric = static_cast<int>(budget.metric);
   std::vector<double> suspects = findings.offenders;
   for (int round = 0; round <= kRounds; ++round) {
-    const std::vector<Verdict> verdicts = settle(function, suspects, findings);
+    const std::vector<CheckedInput> verdicts = exact_check(function, suspects, findings);
     if (round == kRounds || worst_by(budget.metric, findings).error > budget.limit) return;
     std::vector<double> starts;
     for (const std::size_t i : largest_indices(
@@ -72,8 +73,9 @@ void hunt_worse_inputs(const CompiledFunction& function, const Budget& budget, F
     }
     suspects = worst_of_runs(function, budget.metric, starts);
     // A run that found its own lead again would lead to the same runs.
-    std::erase_if(suspects,
-                  [&](double x) { return std::ranges::count(verdicts, x, &Verdict::input) > 0; });
+    std::erase_if(suspects, [&](double x) {
+      return std::ranges::count(verdicts, x, &CheckedInput::input) > 0;
+    });
     std::ranges::sort(suspects);
     suspects.erase(std::unique(suspects.begin(), suspects.end()), suspects.end());
     if (suspects.empty()) return;

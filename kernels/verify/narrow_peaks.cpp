@@ -3,50 +3,50 @@
 #include <numbers>
 #include <numeric>
 
-#include "kernels/support/random.hpp"
 #include "kernels/verify/exact.hpp"
+#include "support/random.hpp"
 
 namespace polytrig::kernels {
 
-std::vector<double> inputs_near_edges(const Subject& subject, double fast_limit) {
+std::vector<double> inputs_near_edges(const FunctionSpec& spec, double fast_limit) {
   constexpr int kPoints = 1 << 12;
-  const double turn = turn_length(subject.unit);
+  const double turn = turn_length(spec.unit);
   std::vector<double> inputs;
   Random random(1);
   for (int i = 0; i < kPoints; ++i) {
     const double t = (i + random.uniform(0, 1)) / kPoints;
-    inputs.push_back(std::lerp(subject.lo, subject.hi, (1 - std::cos(std::numbers::pi * t)) / 2));
-    if (!is_trigonometric(subject)) continue;
-    for (const double edge : {subject.lo, subject.hi, -fast_limit, fast_limit}) {
+    inputs.push_back(std::lerp(spec.lo, spec.hi, (1 - std::cos(std::numbers::pi * t)) / 2));
+    if (!is_trigonometric(spec)) continue;
+    for (const double edge : {spec.lo, spec.hi, -fast_limit, fast_limit}) {
       inputs.push_back(edge + (2 * t - 1) * turn);
     }
   }
   return inputs;
 }
 
-std::vector<double> inputs_near_zeros(const Subject& subject) {
+std::vector<double> inputs_near_zeros(const FunctionSpec& spec) {
   constexpr int kZerosAtEnd = 1 << 11;
-  if (!is_trigonometric(subject) || subject.unit != Unit::radians) return {};
+  if (!is_trigonometric(spec) || spec.unit != Unit::radians) return {};
   const std::vector<double> quarter = turn_parts(0.25, Unit::radians, Type::f64, 2);
   std::vector<double> inputs;
   for (int i = 0; i < kZerosAtEnd; ++i) {
     for (const double n :
-         {std::floor(subject.lo / quarter[0]) + i, std::ceil(subject.hi / quarter[0]) - i}) {
+         {std::floor(spec.lo / quarter[0]) + i, std::ceil(spec.hi / quarter[0]) - i}) {
       inputs.push_back(std::fma(n, quarter[0], n * quarter[1]));
     }
   }
   return inputs;
 }
 
-std::vector<double> inputs_near_binades(const Subject& subject) {
+std::vector<double> inputs_near_binades(const FunctionSpec& spec) {
   constexpr int kCells = 1024;
   constexpr int kNeighbours = 32;
   // A sine shows all its values in one turn, and the turn nearest to 0 has the most doubles.
-  const double reach = is_trigonometric(subject) ? turn_length(subject.unit) : INFINITY;
-  const double middle = std::clamp(0.0, subject.lo, subject.hi);
-  const double lo = std::max(subject.lo, middle - reach);
-  const double hi = std::min(subject.hi, middle + reach);
-  const ExactFunction exact(subject);
+  const double reach = is_trigonometric(spec) ? turn_length(spec.unit) : INFINITY;
+  const double middle = std::clamp(0.0, spec.lo, spec.hi);
+  const double lo = std::max(spec.lo, middle - reach);
+  const double hi = std::min(spec.hi, middle + reach);
+  const ExactFunction exact(spec);
   const auto ulps_at = [&](double x) {
     const std::array<ExactValue, 2> values = exact(x);
     return std::array{values[0].ulp, values[1].ulp};

@@ -8,10 +8,10 @@
 #include <numbers>
 #include <optional>
 
-#include "kernels/support/parallel.hpp"
 #include "kernels/verify/exact.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
 #include "remez/proof/bounds.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -43,15 +43,15 @@ struct ReferenceEffort {
 };
 
 /// The domain's floats, by sign and binade.
-std::vector<Piece> binades_of(const Subject& subject) {
-  const bool every_input = takes_every_input(subject);
+std::vector<Piece> binades_of(const FunctionSpec& spec) {
+  const bool every_input = takes_every_input(spec);
   const auto bits_of = [](double x) {
     return std::bit_cast<unsigned>(std::abs(static_cast<float>(x)));
   };
   std::vector<Piece> binades;
   for (const unsigned sign : {0U, kSignBit}) {
-    const double near = sign == 0 ? subject.lo : -subject.hi;
-    const double far = sign == 0 ? subject.hi : -subject.lo;
+    const double near = sign == 0 ? spec.lo : -spec.hi;
+    const double far = sign == 0 ? spec.hi : -spec.lo;
     if (far < 0) continue;
     const unsigned end = every_input ? kSignBit : bits_of(far) + 1;
     for (unsigned first = bits_of(std::max(near, 0.0)); first < end;) {
@@ -164,9 +164,9 @@ bool make_trusted(Piece& piece, const ExactFunction& exact, remez::Bounds& bound
 }
 
 /// Halves `binade` until every part is accurate; a single float always is.
-std::vector<Piece> interpolants_for(const Piece& binade, const Subject& subject,
+std::vector<Piece> interpolants_for(const Piece& binade, const FunctionSpec& spec,
                                     const ExactFunction& exact, ReferenceEffort& effort) {
-  remez::Bounds bounds(subject.function);
+  remez::Bounds bounds(spec.function);
   const double step = spacing(std::bit_cast<float>(binade.first_bits), Type::f32);
   std::vector<Piece> pieces;
   std::vector<std::array<unsigned, 2>> pending = {{binade.first_bits, binade.count}};
@@ -174,7 +174,7 @@ std::vector<Piece> interpolants_for(const Piece& binade, const Subject& subject,
     const auto [first_bits, count] = pending.back();
     pending.pop_back();
     Piece piece{first_bits, count, sweep::kInterpolant};
-    const bool narrow = (count - 1) * step <= kWidestPiece * (subject.hi - subject.lo);
+    const bool narrow = (count - 1) * step <= kWidestPiece * (spec.hi - spec.lo);
     if (!narrow || !make_trusted(piece, exact, bounds, effort)) {
       pending.insert(pending.end(),
                      {{first_bits + count / 2, count - count / 2}, {first_bits, count / 2}});
@@ -185,7 +185,7 @@ std::vector<Piece> interpolants_for(const Piece& binade, const Subject& subject,
           fmt::format("{} varies too quickly on this range, or cancels too much, to be verified: "
                       "the limits are {} pieces with a proved reference, and {} floats outside "
                       "them; narrow the range or simplify the expression",
-                      subject.function, kMaxPieces, kMaxUnprovedFloats));
+                      spec.function, kMaxPieces, kMaxUnprovedFloats));
     }
   }
   return pieces;
@@ -193,17 +193,17 @@ std::vector<Piece> interpolants_for(const Piece& binade, const Subject& subject,
 
 }  // namespace
 
-std::vector<Piece> reference_pieces(const Subject& subject) {
-  std::vector<Piece> binades = binades_of(subject);
-  if (is_trigonometric(subject)) {
-    for (Piece& binade : binades) set_angle_reference(binade, subject.unit);
+std::vector<Piece> reference_pieces(const FunctionSpec& spec) {
+  std::vector<Piece> binades = binades_of(spec);
+  if (is_trigonometric(spec)) {
+    for (Piece& binade : binades) set_angle_reference(binade, spec.unit);
     return binades;
   }
-  const ExactFunction exact(subject);
+  const ExactFunction exact(spec);
   ReferenceEffort effort;
   std::vector<std::vector<Piece>> parts(binades.size());
   parallel_for(binades.size(), [&](std::size_t i) {
-    parts[i] = interpolants_for(binades[i], subject, exact, effort);
+    parts[i] = interpolants_for(binades[i], spec, exact, effort);
   });
   std::vector<Piece> pieces;
   for (const std::vector<Piece>& part : parts)
@@ -211,8 +211,8 @@ std::vector<Piece> reference_pieces(const Subject& subject) {
   return pieces;
 }
 
-double reference_value(const Subject& subject, const Piece& piece, unsigned bits, int result) {
-  const bool cosine = result == 1 || subject.function == "cos";
+double reference_value(const FunctionSpec& spec, const Piece& piece, unsigned bits, int result) {
+  const bool cosine = result == 1 || spec.function == "cos";
   if (piece.kind == sweep::kSmallAngle)
     return sweep::reference<sweep::kSmallAngle>(piece, bits, cosine);
   if (piece.kind == sweep::kAngle) return sweep::reference<sweep::kAngle>(piece, bits, cosine);

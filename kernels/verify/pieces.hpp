@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/function/subject.hpp"
+#include "kernels/families/function_spec.hpp"
 #include "kernels/verify/skeletons/reference.cuh"
 
 namespace polytrig::kernels {
@@ -11,10 +11,10 @@ namespace polytrig::kernels {
 /// Together they hold every float of the domain once. An expression's interpolant has a proved
 /// remainder, or was compared with MPFR at each of its floats. Throws InputError for an expression
 /// that has no finite value somewhere, or that needs too many pieces.
-std::vector<sweep::Piece> reference_pieces(const Subject& subject);
+std::vector<sweep::Piece> reference_pieces(const FunctionSpec& spec);
 
 /// The reference for the subject's result number `result`, as a sweep computes it.
-double reference_value(const Subject& subject, const sweep::Piece& piece, unsigned bits,
+double reference_value(const FunctionSpec& spec, const sweep::Piece& piece, unsigned bits,
                        int result);
 
 }  // namespace polytrig::kernels

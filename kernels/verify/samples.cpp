@@ -10,10 +10,10 @@ struct Ordinals {
   std::int64_t first, last;
 };
 
-Ordinals ordinals_of(const Subject& subject) {
-  const double largest = largest_finite(subject.type);
-  return {ordinal_of(subject.lo == 0 ? -0.0 : std::max(subject.lo, -largest), subject.type),
-          ordinal_of(subject.hi == 0 ? 0.0 : std::min(subject.hi, largest), subject.type)};
+Ordinals ordinals_of(const FunctionSpec& spec) {
+  const double largest = largest_finite(spec.type);
+  return {ordinal_of(spec.lo == 0 ? -0.0 : std::max(spec.lo, -largest), spec.type),
+          ordinal_of(spec.hi == 0 ? 0.0 : std::min(spec.hi, largest), spec.type)};
 }
 
 /// The standard fixes the engine's output, but not that of its distributions.
@@ -22,65 +22,64 @@ double fraction_from(std::mt19937_64& engine) {
 }
 
 /// Uniform over the domain's part within +-reach, or over all of it if that part is empty.
-double uniform_input(const Subject& subject, double reach, std::mt19937_64& engine) {
-  const bool overlaps = subject.lo < reach && subject.hi > -reach;
-  const double lo = overlaps ? std::max(subject.lo, -reach) : subject.lo;
-  const double hi = overlaps ? std::min(subject.hi, reach) : subject.hi;
+double uniform_input(const FunctionSpec& spec, double reach, std::mt19937_64& engine) {
+  const bool overlaps = spec.lo < reach && spec.hi > -reach;
+  const double lo = overlaps ? std::max(spec.lo, -reach) : spec.lo;
+  const double hi = overlaps ? std::min(spec.hi, reach) : spec.hi;
   const double t = fraction_from(engine);
   return lo * (1 - t) + hi * t;
 }
 
-double random_input(const Subject& subject, std::size_t index, std::mt19937_64& engine) {
+double random_input(const FunctionSpec& spec, std::size_t index, std::mt19937_64& engine) {
   // Where the domain is every input, most of the variety lies below this.
-  const double reach = takes_every_input(subject) ? 0x1p32 : INFINITY;
-  const double turn = is_trigonometric(subject) ? turn_length(subject.unit) : INFINITY;
+  const double reach = takes_every_input(spec) ? 0x1p32 : INFINITY;
+  const double turn = is_trigonometric(spec) ? turn_length(spec.unit) : INFINITY;
   switch (index % 9) {
     case 0: {
-      const auto [first, last] = ordinals_of(subject);
+      const auto [first, last] = ordinals_of(spec);
       const std::uint64_t offset = engine() % (std::uint64_t(last) - std::uint64_t(first) + 1);
-      return value_at(static_cast<std::int64_t>(std::uint64_t(first) + offset), subject.type);
+      return value_at(static_cast<std::int64_t>(std::uint64_t(first) + offset), spec.type);
     }
     case 1:
     case 2: {
-      const double scale = std::min(extent(subject), reach);
+      const double scale = std::min(extent(spec), reach);
       const int halvings = static_cast<int>(engine() % 24);
-      return uniform_input(subject, std::ldexp(scale, -halvings), engine);
+      return uniform_input(spec, std::ldexp(scale, -halvings), engine);
     }
     case 3:
-      return uniform_input(subject, turn, engine);
+      return uniform_input(spec, turn, engine);
     case 4: {  // Where reductions cancel, or pass from one period to the next.
-      const double x = uniform_input(subject, reach, engine);
+      const double x = uniform_input(spec, reach, engine);
       return std::isinf(turn) ? x : x - std::remainder(x, turn / 8);
     }
     case 5: {  // Where a sine is within a few ULP of 1, and could pass it.
-      const double x = uniform_input(subject, 8 * turn, engine);
-      const double width = std::ldexp(turn, -traits(subject.type).precision / 2 - 1);
+      const double x = uniform_input(spec, 8 * turn, engine);
+      const double width = std::ldexp(turn, -traits(spec.type).precision / 2 - 1);
       const double offset = width * (fraction_from(engine) - 0.5);
       return std::isinf(turn) ? x : x - std::remainder(x, turn / 4) + offset;
     }
     default:
-      return uniform_input(subject, reach, engine);
+      return uniform_input(spec, reach, engine);
   }
 }
 
 }  // namespace
 
-std::vector<double> hard_inputs(const Subject& subject) {
-  const Type type = subject.type;
-  const auto [first, last] = ordinals_of(subject);
+std::vector<double> hard_inputs(const FunctionSpec& spec) {
+  const Type type = spec.type;
+  const auto [first, last] = ordinals_of(spec);
   std::vector<std::int64_t> wanted = {0, -1, 1, -2, first, last};
   const auto want = [&](std::int64_t ordinal) { wanted.insert(wanted.end(), {ordinal, ~ordinal}); };
   for (int exponent = traits(type).min_exponent; exponent <= traits(type).max_exponent;
        ++exponent) {
     const double power = std::ldexp(1.0, exponent);
-    if (power > extent(subject)) break;
+    if (power > extent(spec)) break;
     // Far below the domain's extent, one binade is much like the next.
-    if (exponent % 16 != 0 && power < 0x1p-32 * std::min(extent(subject), 1.0)) continue;
+    if (exponent % 16 != 0 && power < 0x1p-32 * std::min(extent(spec), 1.0)) continue;
     want(ordinal_of(power, type));
     want(ordinal_of(power, type) - 1);
-    if (!is_trigonometric(subject) || 8 * power < turn_length(subject.unit)) continue;
-    for (const double x : near_quarter_turns(subject.unit, type, exponent))
-      want(ordinal_of(x, type));
+    if (!is_trigonometric(spec) || 8 * power < turn_length(spec.unit)) continue;
+    for (const double x : near_quarter_turns(spec.unit, type, exponent)) want(ordinal_of(x, type));
   }
   std::vector<double> inputs;
   for (const std::int64_t ordinal : wanted) {
@@ -89,41 +88,41 @@ std::vector<double> hard_inputs(const Subject& subject) {
   return inputs;
 }
 
-std::vector<double> random_inputs(const Subject& subject, std::size_t count, std::uint64_t seed) {
+std::vector<double> random_inputs(const FunctionSpec& spec, std::size_t count, std::uint64_t seed) {
   std::mt19937_64 engine(seed);
   std::vector<double> inputs(count);
   for (std::size_t i = 0; i < count; ++i) {
-    const double x = round_to(random_input(subject, i, engine), subject.type);
-    inputs[i] = std::clamp(x, std::max(subject.lo, -largest_finite(subject.type)),
-                           std::min(subject.hi, largest_finite(subject.type)));
+    const double x = round_to(random_input(spec, i, engine), spec.type);
+    inputs[i] = std::clamp(x, std::max(spec.lo, -largest_finite(spec.type)),
+                           std::min(spec.hi, largest_finite(spec.type)));
   }
   return inputs;
 }
 
-std::vector<double> inputs_around(const Subject& subject, double x, std::size_t count) {
-  const auto [first, last] = ordinals_of(subject);
-  const std::int64_t centre = ordinal_of(x, subject.type);
+std::vector<double> inputs_around(const FunctionSpec& spec, double x, std::size_t count) {
+  const auto [first, last] = ordinals_of(spec);
+  const std::int64_t centre = ordinal_of(x, spec.type);
   std::mt19937_64 engine(static_cast<std::uint64_t>(centre));
   std::vector<double> inputs(count);
   for (double& input : inputs) {
-    const auto bits = 1 + engine() % (traits(subject.type).precision - 8);
+    const auto bits = 1 + engine() % (traits(spec.type).precision - 8);
     const std::int64_t offset = static_cast<std::int64_t>(engine()) >> (63 - bits);
-    input = value_at(std::clamp(centre + offset, first, last), subject.type);
+    input = value_at(std::clamp(centre + offset, first, last), spec.type);
   }
   return inputs;
 }
 
-std::vector<double> all_inputs(const Subject& subject) {
-  const auto [first, last] = ordinals_of(subject);
+std::vector<double> all_inputs(const FunctionSpec& spec) {
+  const auto [first, last] = ordinals_of(spec);
   std::vector<double> inputs;
   for (std::int64_t ordinal = first; ordinal <= last; ++ordinal) {
-    inputs.push_back(value_at(ordinal, subject.type));
+    inputs.push_back(value_at(ordinal, spec.type));
   }
   return inputs;
 }
 
-std::uint64_t finite_input_count(const Subject& subject) {
-  const auto [first, last] = ordinals_of(subject);
+std::uint64_t finite_input_count(const FunctionSpec& spec) {
+  const auto [first, last] = ordinals_of(spec);
   return std::uint64_t(last) - std::uint64_t(first) + 1;
 }
 

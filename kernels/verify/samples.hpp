@@ -4,24 +4,24 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/function/subject.hpp"
+#include "kernels/families/function_spec.hpp"
 
 namespace polytrig::kernels {
 
 /// The finite domain's ends and zeros, powers of two, and for a sine or cosine the numbers that
 /// are closest to multiples of a quarter turn.
-std::vector<double> hard_inputs(const Subject& subject);
+std::vector<double> hard_inputs(const FunctionSpec& spec);
 
 /// Random finite inputs of the domain. Every prefix is a fair mix of several distributions.
-std::vector<double> random_inputs(const Subject& subject, std::size_t count, std::uint64_t seed);
+std::vector<double> random_inputs(const FunctionSpec& spec, std::size_t count, std::uint64_t seed);
 
 /// Random inputs of the domain at all distances from `x`, from the next number to 2^-8 of it.
-std::vector<double> inputs_around(const Subject& subject, double x, std::size_t count);
+std::vector<double> inputs_around(const FunctionSpec& spec, double x, std::size_t count);
 
 /// Every finite input of the domain.
-std::vector<double> all_inputs(const Subject& subject);
+std::vector<double> all_inputs(const FunctionSpec& spec);
 
 /// The number of finite inputs of the domain.
-std::uint64_t finite_input_count(const Subject& subject);
+std::uint64_t finite_input_count(const FunctionSpec& spec);
 
 }  // namespace polytrig::kernels

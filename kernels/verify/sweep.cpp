@@ -4,11 +4,11 @@
 
 #include <bit>
 
-#include "kernels/support/parallel.hpp"
+#include "kernels/verify/exact_check.hpp"
 #include "kernels/verify/pieces.hpp"
 #include "kernels/verify/ranking.hpp"
-#include "kernels/verify/settle.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -66,7 +66,7 @@ std::vector<double> worst_in_block(const CompiledFunction& function, const sweep
                                                     : reference_value(function.subject(), piece,
                                                                       block.first_bits + i, r);
       const double scale =
-          measure == static_cast<int>(Metric::ulp) ? sweep::ulps_in_one(expected) : 1;
+          measure == static_cast<int>(ErrorMetric::ulp) ? sweep::ulps_in_one(expected) : 1;
       const double size = std::abs(results[r][i] - expected) * scale;
       sizes[i] = std::isnan(size) ? INFINITY : std::max(sizes[i], size);
     }
@@ -80,7 +80,7 @@ std::vector<double> worst_in_block(const CompiledFunction& function, const sweep
 }
 
 void settle_worst_blocks(const CompiledFunction& function, const SweepState& state, int measure,
-                         Findings& findings) {
+                         CheckResult& findings) {
   const auto size = [&](std::size_t block) { return block_measure(state, block, measure); };
   const std::vector<std::size_t> worst =
       largest_indices(state.results.size(), kSettledBlocks, size);
@@ -90,11 +90,11 @@ void settle_worst_blocks(const CompiledFunction& function, const SweepState& sta
     inputs[i] = worst_in_block(function, state.pieces[block.piece], block, measure);
   });
   for (std::size_t i = 0; i < worst.size(); ++i) {
-    const Verdict verdict = settle(function, inputs[i], findings).front();
+    const CheckedInput verdict = exact_check(function, inputs[i], findings).front();
     findings.offenders.insert(findings.offenders.end(), inputs[i].begin(), inputs[i].end());
     // The two references are independent, so each vouches for the other. They may differ by 2^-20
     // ULP.
-    if (measure == static_cast<int>(Metric::ulp) &&
+    if (measure == static_cast<int>(ErrorMetric::ulp) &&
         std::abs(verdict.errors[measure] - size(worst[i])) >
             0x1p-14 * std::max(1.0, size(worst[i]))) {
       throw CheckFailed(fmt::format("the sweep finds {} ULP at x = {}, but MPFR finds {}",
@@ -104,7 +104,8 @@ void settle_worst_blocks(const CompiledFunction& function, const SweepState& sta
 }
 
 /// Takes in the results of the blocks from `first` on, and returns their largest error by `metric`.
-double tally(const SweepState& state, std::size_t first, Metric metric, Findings& findings) {
+double tally(const SweepState& state, std::size_t first, ErrorMetric metric,
+             CheckResult& findings) {
   double largest = 0;
   for (std::size_t i = first; i < state.results.size(); ++i) {
     findings.inputs += state.blocks[i].count;
@@ -124,10 +125,10 @@ double tally(const SweepState& state, std::size_t first, Metric metric, Findings
 }  // namespace
 
 void sweep_floats(const CompiledFunction& function, const Progress& progress,
-                  const std::optional<Demands>& demands, Findings& findings) {
+                  const std::optional<Demands>& demands, CheckResult& findings) {
   SweepState state{.pieces = reference_pieces(function.subject())};
   state.blocks = blocks_of(state.pieces);
-  const Budget budget = demands.value_or(Demands{}).budget;
+  const ErrorBudget budget = demands.value_or(Demands{}).budget;
   for (std::size_t first = 0; first < state.blocks.size(); first += kBlocksInStage) {
     progress("checking every input", static_cast<double>(first) / state.blocks.size());
     const std::size_t count = std::min(kBlocksInStage, state.blocks.size() - first);
@@ -141,7 +142,7 @@ void sweep_floats(const CompiledFunction& function, const Progress& progress,
     if (demands && !satisfies(findings, *demands)) break;
   }
   findings.exhaustive = state.results.size() == state.blocks.size();
-  for (const Metric metric : {Metric::absolute, Metric::ulp}) {
+  for (const ErrorMetric metric : {ErrorMetric::absolute, ErrorMetric::ulp}) {
     settle_worst_blocks(function, state, static_cast<int>(metric), findings);
   }
   if (demands && demands->properties && findings.properties.bounded == false) {

@@ -7,6 +7,6 @@ namespace polytrig::kernels {
 
 /// The f32 part of check(). It adds to `findings`.
 void sweep_floats(const CompiledFunction& function, const Progress& progress,
-                  const std::optional<Demands>& demands, Findings& findings);
+                  const std::optional<Demands>& demands, CheckResult& findings);
 
 }  // namespace polytrig::kernels

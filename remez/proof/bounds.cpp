@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "remez/proof/encloser.hpp"
+#include "remez/expression/enclosure/encloser.hpp"
 
 namespace polytrig::remez {
 namespace {

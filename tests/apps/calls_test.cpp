@@ -5,15 +5,13 @@
 #include "apps/calls/compare.hpp"
 #include "apps/calls/kernel_source.hpp"
 #include "apps/calls/library.hpp"
-#include "kernels/support/parallel.hpp"
-#include "tests/support/devices.hpp"
-#include "tests/support/errors.hpp"
+#include "support/parallel.hpp"
+#include "tests/common/devices.hpp"
+#include "tests/common/errors.hpp"
 
 namespace polytrig::apps::calls {
 namespace {
 
-using kernels::Device;
-using kernels::Type;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
@@ -63,7 +61,7 @@ TEST(CallProblems, KeepToTheDomain) {
   const Interval range = common_range(std::vector{load_callee("sinf"), load_callee("logf")});
   EXPECT_EQ(range.lo, 0);
   EXPECT_EQ(range.hi, std::numbers::pi);
-  const Problem negative(Mode::throughput, {-1, 1}, Device::cpu);
+  const CallInputs negative(Mode::throughput, {-1, 1}, Device::cpu);
   EXPECT_REFUSED(Runner(load_callee("logf"), negative, {}), "leaves the domain of logf");
   EXPECT_REFUSED(Runner(load_callee("__sinf"), negative, {}), "GPU");
 }
@@ -72,7 +70,7 @@ TEST(CallProblems, NoChainLeavesTheRange) {
   for (const Mode mode : {Mode::throughput, Mode::latency}) {
     for (const Type type : {Type::f16x2, Type::f32}) {
       for (const double hi : {1000.5, 1070.0, 9000.0}) {
-        const Problem problem(mode, {1000, hi}, Device::cpu);
+        const CallInputs problem(mode, {1000, hi}, Device::cpu);
         double x = std::ranges::max(problem.pattern(type));
         const double step = problem.step(type);
         for (int i = 0; i < problem.chain_length(); ++i) x = kernels::round_to(x + step, type);
@@ -83,17 +81,18 @@ TEST(CallProblems, NoChainLeavesTheRange) {
 }
 
 TEST(CallShapes, AChoiceFixesOnlyWhatItNames) {
-  const std::vector<Shape> shapes = candidate_shapes(Mode::throughput, Device::cuda, {.chains = 3});
+  const std::vector<LoopShape> shapes =
+      candidate_shapes(Mode::throughput, Device::cuda, {.chains = 3});
   EXPECT_GT(shapes.size(), 1);
-  for (const Shape& shape : shapes) EXPECT_EQ(shape.chains, 3);
+  for (const LoopShape& shape : shapes) EXPECT_EQ(shape.chains, 3);
   EXPECT_THAT(candidate_shapes(Mode::latency, Device::cuda, {8, 2, 64}),
-              ElementsAre(Shape{1, 2, 1}));
+              ElementsAre(LoopShape{1, 2, 1}));
   EXPECT_REFUSED(candidate_shapes(Mode::memory, Device::cuda, {.threads = 2048}), "1 to 1024");
 }
 
 TEST(CallRunners, MeasureTheErrorInEveryMode) {
   for (const Mode mode : {Mode::throughput, Mode::latency, Mode::memory}) {
-    const Problem problem(mode, {0, 0.5}, Device::cpu);
+    const CallInputs problem(mode, {0, 0.5}, Device::cpu);
     const Runner runner(sine_by("y[0] = x"), problem, {mode == Mode::throughput ? 3 : 1, 3, 1});
     EXPECT_NEAR(runner.check().max_abs_error, 0.5 - std::sin(0.5), 1e-4);
   }
@@ -101,7 +100,7 @@ TEST(CallRunners, MeasureTheErrorInEveryMode) {
 
 TEST(CallRunners, CountTheCallsThatAreMade) {
   for (const Mode mode : {Mode::throughput, Mode::memory}) {
-    const Problem problem(mode, {0, 1}, Device::cpu);
+    const CallInputs problem(mode, {0, 1}, Device::cpu);
     long long made = 0;
     const std::string counter = std::to_string(reinterpret_cast<std::uintptr_t>(&made));
     const Runner runner(sine_by("y[0] = x; ++*(long long*)" + counter), problem,
@@ -112,7 +111,7 @@ TEST(CallRunners, CountTheCallsThatAreMade) {
 }
 
 TEST(CallRunners, FailOnWrongResults) {
-  const Problem problem(Mode::throughput, {0, 0.5}, Device::cpu);
+  const CallInputs problem(Mode::throughput, {0, 0.5}, Device::cpu);
   const auto fails = [&](const Callee& callee, const char* reason) {
     const Runner runner(callee, problem, {3, 3, 1});
     EXPECT_THAT([&] { (void)runner.check(); }, ThrowsMessage<CheckFailed>(HasSubstr(reason)));
@@ -128,7 +127,7 @@ TEST(CallSources, ThePreciseBaselineIsNotTheIntrinsic) {
   SKIP_WITHOUT_NVRTC();
   Callee sine = load_callee("sinf");
   const auto ptx = [&] {
-    return kernels::compile_cuda(kernel_source(sine, Mode::throughput, {}, Device::cuda), 90).ptx;
+    return runtime::compile_cuda(kernel_source(sine, Mode::throughput, {}, Device::cuda), 90).ptx;
   };
   EXPECT_THAT(ptx(), ::testing::Not(HasSubstr("sin.approx")));
   sine.compiler_options = {"--use_fast_math"};
@@ -138,12 +137,12 @@ TEST(CallSources, ThePreciseBaselineIsNotTheIntrinsic) {
 TEST(GpuCalls, EveryLibraryFunctionIsNearItsExactValue) {
   SKIP_WITHOUT_GPU();
   for (const Mode mode : {Mode::throughput, Mode::latency, Mode::memory}) {
-    const Problem problem(mode, {0.25, 1.25}, Device::cuda);
-    const Problem below_one(mode, {0.25, 0.75}, Device::cuda);
-    const Problem above_one(mode, {1.25, 1.75}, Device::cuda);
-    kernels::parallel_for(library().size(), [&](std::size_t i) {
+    const CallInputs problem(mode, {0.25, 1.25}, Device::cuda);
+    const CallInputs below_one(mode, {0.25, 0.75}, Device::cuda);
+    const CallInputs above_one(mode, {1.25, 1.75}, Device::cuda);
+    parallel_for(library().size(), [&](std::size_t i) {
       const Callee& callee = library()[i];
-      const Problem& narrow = callee.subject.hi == 1 ? below_one : above_one;
+      const CallInputs& narrow = callee.subject.hi == 1 ? below_one : above_one;
       const Errors errors = Runner(callee, takes_range(callee, problem.range()) ? problem : narrow,
                                    candidate_shapes(mode, Device::cuda)[0])
                                 .check();

@@ -11,17 +11,17 @@
 #include "apps/mriq/synthetic.hpp"
 #include "apps/mriq/tuned_launch.hpp"
 #include "apps/mriq/tuning_file.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/parallel.hpp"
-#include "kernels/support/random.hpp"
-#include "tests/support/devices.hpp"
+#include "support/files.hpp"
+#include "support/parallel.hpp"
+#include "support/random.hpp"
+#include "tests/common/devices.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
 
 /// One sample, so that each voxel is one term. Its phases reach nearly `turns`.
 Input one_term_input(double turns, bool in_doubles) {
-  kernels::Random random(7);
+  Random random(7);
   Input input;
   for (std::size_t array = 0; array < kInputArrays.size(); ++array) {
     const bool per_voxel = kInputArrays[array].per_voxel;
@@ -34,7 +34,7 @@ Input one_term_input(double turns, bool in_doubles) {
   return input;
 }
 
-void expect_terms_within_bounds(kernels::Device device, const std::vector<const char*>& methods) {
+void expect_terms_within_bounds(Device device, const std::vector<const char*>& methods) {
   for (const auto& [turns, in_doubles] : {std::pair{0.5, false},
                                           {99.0, false},
                                           {399.0, false},
@@ -44,7 +44,7 @@ void expect_terms_within_bounds(kernels::Device device, const std::vector<const 
     const Problem problem(one_term_input(turns, in_doubles), device);
     const Reference reference = full_reference(problem);
     std::vector<std::unique_ptr<Runner>> runners(methods.size());
-    kernels::parallel_for(methods.size(), [&](std::size_t i) {
+    parallel_for(methods.size(), [&](std::size_t i) {
       const Method method = parse_method(methods[i]);
       if (can_run(method, problem.extent(), problem.target()))
         runners[i] = make_runner(method, problem);
@@ -63,40 +63,39 @@ void expect_terms_within_bounds(kernels::Device device, const std::vector<const 
 }
 
 TEST(MriqBounds, HoldForOneTermOnTheCpu) {
-  expect_terms_within_bounds(kernels::Device::cpu,
-                             {"sinf", "poly:3", "poly:7", "poly:9,reduction=half",
-                              "poly:5,reduction=quarter", "poly:11,phases=f64"});
+  expect_terms_within_bounds(Device::cpu, {"sinf", "poly:3", "poly:7", "poly:9,reduction=half",
+                                           "poly:5,reduction=quarter", "poly:11,phases=f64"});
 }
 
 TEST(GpuMriqBounds, HoldForOneTermOnEveryPath) {
   SKIP_WITHOUT_GPU();
-  expect_terms_within_bounds(kernels::Device::cuda, {"sinf",
-                                                     "sincosf",
-                                                     "sincospif",
-                                                     "__sinf",
-                                                     "__sinf,phases=mma",
-                                                     "__sinf,phases=wgmma",
-                                                     "__sinf,phases=f64",
-                                                     "poly:7",
-                                                     "poly:9,reduction=half",
-                                                     "poly:9,rounding=rz",
-                                                     "poly:11,phases=mma",
-                                                     "mix:9",
-                                                     "table",
-                                                     "table,phases=fma",
-                                                     "table,phases=f64",
-                                                     "table:1",
-                                                     "table:1,phases=f64",
-                                                     "table16",
-                                                     "table16:0",
-                                                     "table16:0,phases=wgmma",
-                                                     "poly16:3",
-                                                     "poly16:7"});
+  expect_terms_within_bounds(Device::cuda, {"sinf",
+                                            "sincosf",
+                                            "sincospif",
+                                            "__sinf",
+                                            "__sinf,phases=mma",
+                                            "__sinf,phases=wgmma",
+                                            "__sinf,phases=f64",
+                                            "poly:7",
+                                            "poly:9,reduction=half",
+                                            "poly:9,rounding=rz",
+                                            "poly:11,phases=mma",
+                                            "mix:9",
+                                            "table",
+                                            "table,phases=fma",
+                                            "table,phases=f64",
+                                            "table:1",
+                                            "table:1,phases=f64",
+                                            "table16",
+                                            "table16:0",
+                                            "table16:0,phases=wgmma",
+                                            "poly16:3",
+                                            "poly16:7"});
 }
 
 TEST(MriqReference, AgreesWithTheMathLibraryOnTheInputAsGiven) {
   const Input input = one_term_input(1e4, true);
-  const Reference reference = full_reference({input, kernels::choose_device("auto")});
+  const Reference reference = full_reference({input, choose_device("auto")});
   std::array<std::vector<double>, kInputArrays.size()> given;
   for (std::size_t array = 0; array < given.size(); ++array) given[array] = as_given(input, array);
   const auto& [kx, ky, kz, x, y, z, phi_re, phi_im] = given;
@@ -119,7 +118,7 @@ TEST(MriqDoubles, GoIntoTheHashAndFollowTheirFloats) {
 
 TEST(MriqSample, EstimatesTheRelativeL2ErrorUnderHeavyTails) {
   const Problem problem(synthesize({.samples = 512, .voxels = 100'000, .weight_decades = 0}),
-                        kernels::Device::cpu);
+                        Device::cpu);
   const Reference full = full_reference(problem);
   const auto expect_estimated = [&](const auto& error_of) {
     Output output = converted<float>(full.q);
@@ -135,7 +134,7 @@ TEST(MriqSample, EstimatesTheRelativeL2ErrorUnderHeavyTails) {
 
 TEST(MriqJudge, LooksAtEveryVoxelUnlessTheBoundSuffices) {
   const Problem problem(synthesize({.samples = 2048, .voxels = 70'000, .phase_turns = 10}),
-                        kernels::Device::cpu);
+                        Device::cpu);
   const auto runner = make_runner(parse_method("poly:9"), problem);
   Output output = runner->compute();
   BudgetJudge judge(problem, {});
@@ -170,7 +169,7 @@ TEST(MriqTuning, SuppliesOnlyLaunchSettings) {
 }
 
 TEST(MriqTuning, EachArithmeticKeepsItsOwnEntry) {
-  const kernels::TemporaryFolder folder;
+  const TemporaryFolder folder;
   const auto file = folder.path() / "tuning.json";
   write_tuning(file, "card", "8x8", {{"poly:7,tile=32", 1}});
   write_tuning(file, "card", "8x8", {{"poly:7,reduction=half,tile=64", 2}});

@@ -7,16 +7,15 @@
 #include "apps/mriq/parboil.hpp"
 #include "apps/mriq/quality.hpp"
 #include "apps/mriq/synthetic.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/hash.hpp"
-#include "tests/support/errors.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+#include "tests/common/errors.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
 
 Input read_bytes(const std::vector<int>& counts, const std::vector<float>& values) {
-  const std::string bytes =
-      std::string(kernels::bytes_of(counts)).append(kernels::bytes_of(values));
+  const std::string bytes = std::string(bytes_of(counts)).append(bytes_of(values));
   std::istringstream stream(bytes);
   return read_parboil_input(stream, bytes.size());
 }
@@ -41,7 +40,7 @@ TEST(ParboilFile, ArraysComeInParboilsOrder) {
 }
 
 TEST(ParboilFile, WhatIsWrittenReadsBack) {
-  const kernels::TemporaryFolder folder;
+  const TemporaryFolder folder;
   const Input input = synthesize({.samples = 5, .voxels = 3});
   write_parboil_input(folder.path() / "in", input);
   EXPECT_EQ(input_hash(read_parboil_input(folder.path() / "in")), input_hash(input));
@@ -102,13 +101,13 @@ TEST(SyntheticInput, AFaultyRecipeIsRefused) {
 
 TEST(MriqReference, AQuarterTurnGivesI) {
   const Input input{{0.5F}, {0}, {1}, {3}, {4}, {0, 0.5F}, {0, 9}, {0, 2}};
-  const Reference reference = full_reference({input, kernels::Device::cpu});
+  const Reference reference = full_reference({input, Device::cpu});
   EXPECT_THAT(reference.q.re, ::testing::Pointwise(::testing::DoubleNear(1e-12), {25.0, 0.0}));
   EXPECT_THAT(reference.q.im, ::testing::Pointwise(::testing::DoubleNear(1e-12), {0.0, 25.0}));
 }
 
 TEST(MriqReference, ASampleHoldsThePeak) {
-  const Problem problem(synthesize({.samples = 3, .voxels = 50'000}), kernels::Device::cpu);
+  const Problem problem(synthesize({.samples = 3, .voxels = 50'000}), Device::cpu);
   Output estimate{std::vector<float>(50'000), std::vector<float>(50'000)};
   estimate.im[31'415] = -1;
   const Reference sample = sampled_reference(problem, estimate);

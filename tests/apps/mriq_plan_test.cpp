@@ -5,10 +5,10 @@
 #include "apps/mriq/kernel_source.hpp"
 #include "apps/mriq/neighbours.hpp"
 #include "apps/mriq/tuning_file.hpp"
-#include "kernels/support/files.hpp"
-#include "kernels/support/parallel.hpp"
-#include "tests/support/devices.hpp"
-#include "tests/support/errors.hpp"
+#include "support/files.hpp"
+#include "support/parallel.hpp"
+#include "tests/common/devices.hpp"
+#include "tests/common/errors.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
@@ -39,8 +39,8 @@ std::vector<std::string> spellings(const std::vector<Method>& methods) {
   return words;
 }
 
-kernels::CudaBinary compiled(const Method& method, int architecture) {
-  return kernels::compile_cuda(kernel_source(method, kernels::Device::cuda), architecture);
+runtime::CudaBinary compiled(const Method& method, int architecture) {
+  return runtime::compile_cuda(kernel_source(method, Device::cuda), architecture);
 }
 
 TEST(MriqMethod, ADecidedMethodReadsBack) {
@@ -65,7 +65,7 @@ TEST(MriqMethod, FaultsAreNamed) {
 }
 
 TEST(MriqPlan, WhatADeviceLacksIsRefusedByName) {
-  const Target cpu = target_of(kernels::Device::cpu);
+  const Target cpu = target_of(Device::cpu);
   EXPECT_REFUSED(planned("__sinf", cpu), "method '__sinf' needs a GPU");
   EXPECT_REFUSED(planned("mix:7", cpu), "method 'mix:7' needs a GPU");
   EXPECT_REFUSED(planned("table16", target_for_architecture(75)), "sm_80 or newer");
@@ -115,7 +115,7 @@ class MriqKernels : public ::testing::TestWithParam<int> {};
 
 TEST_P(MriqKernels, Compile) {
   SKIP_WITHOUT_NVRTC();
-  if (GetParam() > 90 && kernels::nvrtc_version() < 12080)
+  if (GetParam() > 90 && runtime::nvrtc_version() < 12080)
     GTEST_SKIP() << "NVRTC is older than this GPU";
   const Target target = target_for_architecture(GetParam());
   std::vector<Method> methods = candidates(kLargeExtent, target);
@@ -128,7 +128,7 @@ TEST_P(MriqKernels, Compile) {
   std::erase_if(methods,
                 [&](const Method& method) { return !can_run(method, kLargeExtent, target); });
   ASSERT_GE(methods.size(), 8);
-  kernels::parallel_for(methods.size(), [&](std::size_t i) {
+  parallel_for(methods.size(), [&](std::size_t i) {
     methods[i].unroll = 1;
     EXPECT_THAT(compiled(complete(methods[i], kLargeExtent, target), GetParam()).cubin,
                 ::testing::StartsWith("\177ELF"));
@@ -174,7 +174,7 @@ TEST(MriqTuning, TunedMethodsMoveOnlyAsFarAsWasMeasured) {
 }
 
 TEST(MriqTuning, TheFileKeepsOtherMethodsAndSizes) {
-  const kernels::TemporaryFolder folder;
+  const TemporaryFolder folder;
   const auto file = folder.path() / "tuning.json";
   EXPECT_TRUE(read_tuning(file, "8x8").empty());
   write_tuning(file, "card", "8x8", {{"mix:7,tile=32", 1}, {"__sinf,tile=32", 2}});
@@ -184,9 +184,9 @@ TEST(MriqTuning, TheFileKeepsOtherMethodsAndSizes) {
                                                     ::testing::FieldsAre("mix:7,tile=64", 3)));
   EXPECT_EQ(read_tuning(file, "16x8").size(), 1);
 
-  kernels::write_file(file, R"({"format": 2})");
+  write_file(file, R"({"format": 2})");
   EXPECT_REFUSED(write_tuning(file, "card", "8x8", {}), "its format is 2");
-  kernels::write_file(file, R"({"format": 1, "sizes": {"8x8": [{"method": 4}]}})");
+  write_file(file, R"({"format": 1, "sizes": {"8x8": [{"method": 4}]}})");
   EXPECT_REFUSED(read_tuning(file, "8x8"), "cannot be used");
 }
 

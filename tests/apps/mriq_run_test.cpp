@@ -7,15 +7,13 @@
 #include "apps/mriq/parboil.hpp"
 #include "apps/mriq/synthetic.hpp"
 #include "apps/mriq/tune.hpp"
-#include "kernels/support/random.hpp"
-#include "tests/support/devices.hpp"
-#include "tests/support/errors.hpp"
-#include "tests/support/shared_data.hpp"
+#include "support/random.hpp"
+#include "tests/common/devices.hpp"
+#include "tests/common/errors.hpp"
+#include "tests/common/shared_data.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
-
-using kernels::Device;
 
 struct MethodCase {
   Device device;
@@ -126,7 +124,7 @@ TEST(GpuMriqHalfTables, HoldTheirWholePhaseRange) {
   // The largest k of an axis sets its scale: just above a power of two is worst for a large x.
   constexpr float kTightK = 1.001F;
   for (const auto& [method, turns] : {std::pair{"table16:0", 100.0F}, {"table16", 400.0F}}) {
-    kernels::Random random(3);
+    Random random(3);
     const auto values = [&](int count, double largest) {
       std::vector<float> drawn(count);
       for (float& value : drawn) value = static_cast<float>(random.uniform(-largest, largest));
@@ -153,7 +151,7 @@ TEST(GpuMriqHalfTables, HoldTheirWholePhaseRange) {
 }
 
 TEST(MriqBest, MeetsTheBudgetOnHardInputs) {
-  const Device device = kernels::choose_device("auto");
+  const Device device = choose_device("auto");
   const long long voxels = device == Device::cuda ? 200'000 : 500;
   for (const double turns : {36.0, 900.0, 1e7}) {
     const Problem problem(
@@ -169,7 +167,7 @@ TEST(MriqBest, MeetsTheBudgetOnHardInputs) {
 
 TEST(MriqAccuracy, MillionsOfSamplesAddNoError) {
   const Problem problem(synthesize({.samples = 2'000'003, .voxels = 3, .weight_decades = 0}),
-                        kernels::choose_device("auto"));
+                        choose_device("auto"));
   EXPECT_LE(
       assess(choose_runner("poly:11", problem)->compute(), full_reference(problem)).rel_l2_error,
       1e-6);

@@ -3,12 +3,12 @@
 #include <cmath>
 #include <set>
 
-#include "apps/numpy/npy.hpp"
 #include "apps/user_kernel/arguments.hpp"
 #include "apps/user_kernel/deviation.hpp"
 #include "apps/user_kernel/substitute.hpp"
-#include "kernels/support/files.hpp"
-#include "tests/support/errors.hpp"
+#include "support/files.hpp"
+#include "support/numpy/npy.hpp"
+#include "tests/common/errors.hpp"
 
 namespace polytrig::apps::user_kernel {
 namespace {
@@ -64,9 +64,9 @@ TEST(UserKernel, ArgumentsTakeTheirParametersTypes) {
   EXPECT_EQ(bound({.size = 4, .values = {1, 2}}, {"float2*", 8}).bytes,
             float_array({1, 2, 1, 2}, {4}).bytes);
 
-  const kernels::TemporaryFolder folder;
+  const TemporaryFolder folder;
   const numpy::Array floats = float_array({1.5, -2}, {2});
-  kernels::write_file(folder.path() / "a.npy", npy_bytes(convert(floats, element_named("f64"))));
+  write_file(folder.path() / "a.npy", npy_bytes(convert(floats, element_named("f64"))));
   EXPECT_EQ(bound({.file = folder.path() / "a.npy"}, {"float const*", 8}).bytes, floats.bytes);
   EXPECT_REFUSED(bound({.file = folder.path() / "a.npy"}, {"int*", 8}), "i32 cannot hold 1.5");
 }

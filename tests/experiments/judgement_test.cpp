@@ -11,7 +11,7 @@ namespace {
 
 using ::testing::HasSubstr;
 
-kernels::Summary steady(double ms, int samples = 25) {
+runtime::Summary steady(double ms, int samples = 25) {
   return {ms, 0.999 * ms, 1.001 * ms, samples};
 }
 
@@ -33,16 +33,16 @@ TEST(Judge, CallsAWideSpreadNoisy) {
 }
 
 TEST(Batch, KeepsTheLowestClockAndAnyThrottling) {
-  const std::vector<kernels::GpuClocks> readings = {{1980, 2600}, {1400, 2600, true}, {1980, 2600}};
+  const std::vector<runtime::GpuClocks> readings = {{1980, 2600}, {1400, 2600, true}, {1980, 2600}};
   std::size_t read = 0;
-  std::optional<kernels::GpuClocks> lowest;
-  const kernels::Stopwatch stopwatch =
-      watching_clocks([](const kernels::Contender&, int) { return 30.0; },
+  std::optional<runtime::GpuClocks> lowest;
+  const runtime::Stopwatch stopwatch =
+      watching_clocks([](const runtime::Contender&, int) { return 30.0; },
                       [&] { return readings.at(read++); }, lowest);
   for (int i = 0; i < 6; ++i) EXPECT_EQ(stopwatch({}, 1), 30);
   EXPECT_EQ(read, 3);
-  EXPECT_EQ(lowest.value_or(kernels::GpuClocks{}).sm_mhz, 1400);
-  EXPECT_TRUE(lowest.value_or(kernels::GpuClocks{}).throttled);
+  EXPECT_EQ(lowest.value_or(runtime::GpuClocks{}).sm_mhz, 1400);
+  EXPECT_TRUE(lowest.value_or(runtime::GpuClocks{}).throttled);
 }
 
 TEST(Batch, TakesAModelsOwnFigures) {
@@ -53,7 +53,7 @@ TEST(Batch, TakesAModelsOwnFigures) {
     return entrant;
   };
   std::vector<Entrant> points = {model(1, 3)};
-  time_batch(points, {{"base", model(4, 6)}}, {}, kernels::Device::cpu);
+  time_batch(points, {{"base", model(4, 6)}}, {}, Device::cpu);
   const Json& fields = points[0].findings.fields;
   EXPECT_EQ(fields["time_ms"]["how"], "modelled");
   EXPECT_EQ(fields["baselines"]["base"]["speedup"], 4);

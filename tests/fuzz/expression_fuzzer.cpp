@@ -4,18 +4,18 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "remez/error.hpp"
-#include "remez/expression.hpp"
+#include "polytrig/error.hpp"
+#include "polytrig/expression.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
   try {
     if (text.find(':') != std::string_view::npos) {
-      const polytrig::remez::Range range = polytrig::remez::parse_range(text);
+      const polytrig::Range range = polytrig::parse_range(text);
       if (!(range.lo <= range.hi)) std::abort();
       return 0;
     }
-    const polytrig::remez::Expression expression(text);
+    const polytrig::Expression expression(text);
     for (const double x : {0.0, 0.75}) {
       static_cast<void>(expression(x));
       const auto [hi, lo] = expression.precise(x);

@@ -6,13 +6,13 @@
 
 #include "apps/mriq/arrays.hpp"
 #include "apps/mriq/parboil.hpp"
-#include "apps/numpy/npy.hpp"
-#include "remez/error.hpp"
+#include "polytrig/error.hpp"
+#include "support/numpy/npy.hpp"
 
 namespace {
 
 namespace mriq = polytrig::apps::mriq;
-namespace numpy = polytrig::apps::numpy;
+namespace numpy = polytrig::numpy;
 
 void require(bool holds) {
   if (!holds) std::abort();

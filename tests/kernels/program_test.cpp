@@ -1,4 +1,4 @@
-#include "kernels/function/program.hpp"
+#include "kernels/program/program.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,11 +6,11 @@
 #include <cfloat>
 #include <random>
 
-#include "kernels/function/function.hpp"
-#include "kernels/function/interpret.hpp"
-#include "kernels/function/skeletons/directed_fma.hpp"
+#include "kernels/families/function.hpp"
+#include "kernels/program/interpret.hpp"
+#include "kernels/program/skeletons/directed_fma.hpp"
 #include "kernels/verify/compiled.hpp"
-#include "tests/support/devices.hpp"
+#include "tests/common/devices.hpp"
 
 namespace polytrig::kernels {
 namespace {

@@ -6,8 +6,8 @@
 #include "kernels/model/calibrate.hpp"
 #include "kernels/model/machine_file.hpp"
 #include "kernels/sfu/unit.hpp"
-#include "tests/support/devices.hpp"
-#include "tests/support/errors.hpp"
+#include "tests/common/devices.hpp"
+#include "tests/common/errors.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -68,33 +68,34 @@ Machine invented_machine() {
           .base_power_w = 20,
           .third_read_clocks = 0.5,
           .register_read_energy = 2,
-          .pipes = {{Pipe::fma, {1, 0.25, 5}},
-                    {Pipe::alu, {1.5, 0.5, 3}},
-                    {Pipe::sfu, {2, 2, 20}},
-                    {Pipe::fp16, {2, 0.75, 4}},
-                    {Pipe::tensor, {4, 1.5, 100}},
-                    {Pipe::memory, {1, 1, 15}}}};
+          .pipes = {{runtime::Pipe::fma, {1, 0.25, 5}},
+                    {runtime::Pipe::alu, {1.5, 0.5, 3}},
+                    {runtime::Pipe::sfu, {2, 2, 20}},
+                    {runtime::Pipe::fp16, {2, 0.75, 4}},
+                    {runtime::Pipe::tensor, {4, 1.5, 100}},
+                    {runtime::Pipe::memory, {1, 1, 15}}}};
 }
 
 TEST(MachineModel, TheBusiestResourceSetsTheTime) {
-  Work work{.instructions = {{Pipe::fma, 6}, {Pipe::sfu, 2}}, .register_reads = 10};
+  Work work{.instructions = {{runtime::Pipe::fma, 6}, {runtime::Pipe::sfu, 2}},
+            .register_reads = 10};
   const Prediction prediction = predict(invented_machine(), work);
   EXPECT_EQ(prediction.limit, "sfu");
   EXPECT_DOUBLE_EQ(prediction.time_ps, 4 * 1000.0 / 320);
   EXPECT_DOUBLE_EQ(prediction.energy, 30 + 40 + 20 + 20 * prediction.time_ps);
 
-  work.instructions[Pipe::fma] = 14;
+  work.instructions[runtime::Pipe::fma] = 14;
   work.three_read_instructions = 4;
   EXPECT_EQ(predict(invented_machine(), work).limit, "issue");
   EXPECT_DOUBLE_EQ(predict(invented_machine(), work).clocks, (14 + 4 + 2) / 4.0);
 }
 
 TEST(MachineModel, TheRequiredUnitGivesWhatWasAsked) {
-  const Work work{.instructions = {{Pipe::fma, 6}, {Pipe::sfu, 2}}};
+  const Work work{.instructions = {{runtime::Pipe::fma, 6}, {runtime::Pipe::sfu, 2}}};
   Machine machine = invented_machine();
   const Prediction before = predict(machine, work);
   const RequiredSfu needed = required_sfu(machine, work, 1.25, 0.98);
-  machine.pipes[Pipe::sfu] = {2, needed.busy_clocks, needed.energy};
+  machine.pipes[runtime::Pipe::sfu] = {2, needed.busy_clocks, needed.energy};
   const Prediction after = predict(machine, work);
   EXPECT_DOUBLE_EQ(before.time_ps / after.time_ps, 1.25);
   EXPECT_DOUBLE_EQ(after.energy / after.time_ps / (before.energy / before.time_ps), 0.98);
@@ -105,16 +106,17 @@ TEST(MachineModel, CalibrationRecoversAMachineFromItsMicrobenchmarks) {
   const Machine truth = invented_machine();
   std::vector<Observation> observations;
   for (const Microbenchmark& benchmark : microbenchmarks()) {
-    Work work{.instructions = {{Pipe::fma, benchmark.fmas}},
+    Work work{.instructions = {{runtime::Pipe::fma, benchmark.fmas}},
               .register_reads = 2.0 * benchmark.fmas};
-    if (benchmark.operation == "Sleep") work.instructions[Pipe::control] = 1;
-    if (benchmark.operation == "TwoReadFma") work.add({{{Pipe::fma, 1}}, 2}, 1);
-    if (benchmark.operation == "ThreeReadFma") work.add({{{Pipe::fma, 1}}, 3, 1}, 1);
+    if (benchmark.operation == "Sleep") work.instructions[runtime::Pipe::control] = 1;
+    if (benchmark.operation == "TwoReadFma") work.add({{{runtime::Pipe::fma, 1}}, 2}, 1);
+    if (benchmark.operation == "ThreeReadFma") work.add({{{runtime::Pipe::fma, 1}}, 3, 1}, 1);
     for (const auto& [pipe, operation] : pipe_operations()) {
       if (benchmark.operation == operation) work.add({{{pipe, 1}}, 1}, 1);
     }
     const Prediction seen = predict(truth, work);
-    const double mhz = work.on(Pipe::tensor) > 0 ? truth.tensor_clock_mhz : truth.clock_mhz;
+    const double mhz =
+        work.on(runtime::Pipe::tensor) > 0 ? truth.tensor_clock_mhz : truth.clock_mhz;
     observations.push_back({benchmark, work, seen.clocks, mhz, seen.energy / seen.time_ps});
   }
   Machine fitted = fit_machine(observations, truth.name, truth.multiprocessors);
@@ -123,10 +125,10 @@ TEST(MachineModel, CalibrationRecoversAMachineFromItsMicrobenchmarks) {
 
   // sm_75 does not run the matrix product.
   std::erase_if(observations,
-                [](const Observation& seen) { return seen.work.on(Pipe::tensor) > 0; });
+                [](const Observation& seen) { return seen.work.on(runtime::Pipe::tensor) > 0; });
   Machine turing = fit_machine(observations, truth.name, truth.multiprocessors);
   EXPECT_EQ(turing.tensor_clock_mhz, truth.clock_mhz);
-  fitted.pipes.erase(Pipe::tensor);
+  fitted.pipes.erase(runtime::Pipe::tensor);
   fitted.tensor_clock_mhz = truth.clock_mhz;
   turing.origin = truth.origin;
   EXPECT_EQ(machine_text(turing), machine_text(fitted));
@@ -136,7 +138,7 @@ TEST(MachineFile, ReadsBackAndNamesFaults) {
   const std::string text = machine_text(invented_machine());
   EXPECT_EQ(machine_text(parse_machine("\xef\xbb\xbf" + text)), text);
   EXPECT_EQ(load_machine("GTX480").multiprocessors, 15);
-  EXPECT_TRUE(load_machine("hopper").pipes.contains(Pipe::tensor));
+  EXPECT_TRUE(load_machine("hopper").pipes.contains(runtime::Pipe::tensor));
   EXPECT_REFUSED(parse_machine("{"), "ends before its JSON is complete");
   EXPECT_REFUSED(parse_machine(R"({"format": 2})"), "format 1");
   EXPECT_REFUSED(parse_machine(R"({"format": 1, "name": 3})"), "'name' must be text");
@@ -145,8 +147,8 @@ TEST(MachineFile, ReadsBackAndNamesFaults) {
 TEST(Microbenchmarks, EachLoopsOnItsOwnPipe) {
   SKIP_WITHOUT_NVRTC();
   for (const auto& [pipe, operation] : pipe_operations()) {
-    const KernelSpecimen specimen = microbenchmark_specimen({operation});
-    SKIP_WITHOUT_NVDISASM(inspect(specimen, 90).sass);
+    const runtime::KernelSpecimen specimen = microbenchmark_specimen({operation});
+    SKIP_WITHOUT_NVDISASM(runtime::inspect(specimen, 90).sass);
     EXPECT_GE(hot_loop_work(specimen, 90).on(pipe), 256) << operation;
   }
 }

@@ -1,13 +1,13 @@
-#include "kernels/function/sincos_turns.hpp"
+#include "kernels/families/sincos_turns.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <numbers>
 
-#include "kernels/runtime/host_compiler.hpp"
-#include "tests/support/devices.hpp"
-#include "tests/support/errors.hpp"
+#include "runtime/host_compiler.hpp"
+#include "tests/common/devices.hpp"
+#include "tests/common/errors.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -20,11 +20,11 @@ extern "C" void call(int period, float phase, float* s, float* c) {
 })";
 
 TEST(SincosTurns, EachPeriodHasItsMinimaxError) {
-  const SharedLibrary library =
-      compile_host({.name = "periods.cpp",
-                    .text = sincos_turns_source("full", 7, Period::full) +
-                            sincos_turns_source("half", 5, Period::half) +
-                            sincos_turns_source("quarter", 3, Period::quarter) + kThreePeriods});
+  const runtime::SharedLibrary library = runtime::compile_host(
+      {.name = "periods.cpp",
+       .text = sincos_turns_source("full", 7, Period::full) +
+               sincos_turns_source("half", 5, Period::half) +
+               sincos_turns_source("quarter", 3, Period::quarter) + kThreePeriods});
   const auto call = library.function<void(int, float, float*, float*)>("call");
   const std::array<double, 3> minimax_errors = {2.50e-4, 6.77e-5, 1.51e-4};
   for (int period = 0; period < 3; ++period) {
@@ -44,11 +44,11 @@ TEST(SincosTurns, EachPeriodHasItsMinimaxError) {
 
 TEST(SincosTurns, CompilesForTheGpuWithoutWarnings) {
   SKIP_WITHOUT_NVRTC();
-  const CudaBinary binary =
-      compile_cuda({.name = "call.cu",
-                    .text = sincos_turns_source("f", 7, Period::full) +
-                            "__global__ void call(float* v) { f(v[0], v + 1, v + 2); }"},
-                   90);
+  const runtime::CudaBinary binary =
+      runtime::compile_cuda({.name = "call.cu",
+                             .text = sincos_turns_source("f", 7, Period::full) +
+                                     "__global__ void call(float* v) { f(v[0], v + 1, v + 2); }"},
+                            90);
   EXPECT_THAT(binary.log, ::testing::Not(::testing::HasSubstr("warning")));
   EXPECT_THAT(binary.ptx, ::testing::HasSubstr("fma.rn.f32"));
 }

@@ -3,13 +3,13 @@
 #include <bit>
 #include <random>
 
-#include "kernels/function/function.hpp"
-#include "kernels/function/periodic.hpp"
+#include "kernels/families/function.hpp"
+#include "kernels/families/periodic.hpp"
 #include "kernels/verify/check.hpp"
 #include "kernels/verify/pieces.hpp"
 #include "kernels/verify/samples.hpp"
-#include "tests/support/devices.hpp"
-#include "tests/support/errors.hpp"
+#include "tests/common/devices.hpp"
+#include "tests/common/errors.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -19,8 +19,8 @@ TEST(ExactFunction, KnowsZerosAndTheSpacingBelowOne) {
   EXPECT_EQ(sine.nearest, 0);
   EXPECT_EQ(sine.ulp, 0x1p-149);
   EXPECT_EQ(cosine.nearest, 1);
-  EXPECT_EQ(error_of(1 + 0x1p-23, cosine, Metric::ulp), 2);
-  EXPECT_EQ(error_of(NAN, cosine, Metric::absolute), INFINITY);
+  EXPECT_EQ(error_of(1 + 0x1p-23, cosine, ErrorMetric::ulp), 2);
+  EXPECT_EQ(error_of(NAN, cosine, ErrorMetric::absolute), INFINITY);
   EXPECT_NEAR(ExactFunction({"sin", Unit::half_turns})(-1.25)[0].nearest, std::sqrt(0.5), 1e-16);
 }
 
@@ -30,12 +30,12 @@ TEST(HardInputs, HoldTheNumbersNearestToQuarterTurns) {
 }
 
 /// The pieces hold each float once, and their reference is as accurate as it claims.
-void expect_true_reference(const Subject& subject) {
-  const ExactFunction exact(subject);
-  std::vector<double> hard = hard_inputs(subject);
+void expect_true_reference(const FunctionSpec& spec) {
+  const ExactFunction exact(spec);
+  std::vector<double> hard = hard_inputs(spec);
   std::mt19937 engine(1);
   std::uint64_t floats = 0;
-  for (const sweep::Piece& piece : reference_pieces(subject)) {
+  for (const sweep::Piece& piece : reference_pieces(spec)) {
     if (piece.kind == sweep::kNotFinite) continue;
     floats += piece.count;
     std::vector<unsigned> probes = {piece.first_bits + piece.count - 1};
@@ -46,14 +46,14 @@ void expect_true_reference(const Subject& subject) {
     }
     for (const unsigned bits : probes) {
       const auto values = exact(std::bit_cast<float>(bits));
-      for (int r = 0; r < result_count(subject); ++r) {
-        ASSERT_LE(error_of(reference_value(subject, piece, bits, r), values.at(r), Metric::ulp),
+      for (int r = 0; r < result_count(spec); ++r) {
+        ASSERT_LE(error_of(reference_value(spec, piece, bits, r), values.at(r), ErrorMetric::ulp),
                   0x1p-20)
-            << subject.function << " at " << std::bit_cast<float>(bits);
+            << spec.function << " at " << std::bit_cast<float>(bits);
       }
     }
   }
-  EXPECT_EQ(floats, finite_input_count(subject));
+  EXPECT_EQ(floats, finite_input_count(spec));
 }
 
 TEST(SweepReference, IsTrueForEveryAngle) {
@@ -77,20 +77,20 @@ TEST(SweepReference, RefusesAnExpressionWithoutValue) {
 /// Functions that use every operation between them, in every type and with directed rounding.
 std::vector<Function> varied_functions() {
   const auto make = [](const Setting& setting, const Recipe& recipe) {
-    const Shape shape = periodic_shape(setting, recipe);
+    const ProgramForm shape = periodic_form(setting, recipe);
     std::vector<Polynomial> polynomials;
     for (const Approximand& each : shape.approximands)
       polynomials.push_back(fit_polynomial(each, 3));
     return Function{setting.subject, shape.assemble(polynomials)};
   };
   const auto on = [](const char* function, Type type) {
-    return Subject{function, Unit::radians, type, -8, -4};
+    return FunctionSpec{function, Unit::radians, type, -8, -4};
   };
-  return {make({on("sincos", Type::f32)}, {{Period::quarter, 3, false, true}, Form::compensated}),
+  return {make({on("sincos", Type::f32)}, {{Period::quarter, 3, false, true}, Scheme::compensated}),
           make({on("cos", Type::f32), Type::f32, Rounding::rd},
-               {{Period::half, 2, true}, Form::fixed_leading}),
+               {{Period::half, 2, true}, Scheme::fixed_leading}),
           make({on("sincos", Type::f16x2), Type::f16x2}, {{Period::quarter, 2}}),
-          make({on("sincos", Type::f16x2), Type::f16x2}, {{Period::half}, Form::free, true}),
+          make({on("sincos", Type::f16x2), Type::f16x2}, {{Period::half}, Scheme::free, true}),
           make({on("cos", Type::f64), Type::f64, Rounding::rz}, {{Period::quarter}})};
 }
 
@@ -109,7 +109,7 @@ TEST(CompiledFunction, HasTheInterpretersBits) {
 TEST(CompiledFunction, CompilesForTheGpuWithoutWarnings) {
   SKIP_WITHOUT_NVRTC();
   for (const Function& function : varied_functions()) {
-    EXPECT_THAT(compile_cuda(harness_source(text_of(function), Device::cuda), 75).log,
+    EXPECT_THAT(runtime::compile_cuda(harness_source(text_of(function), Device::cuda), 75).log,
                 ::testing::Not(::testing::HasSubstr("warning")));
   }
 }
@@ -117,8 +117,8 @@ TEST(CompiledFunction, CompilesForTheGpuWithoutWarnings) {
 TEST(GpuCheck, FindsWhatTheCpuFinds) {
   SKIP_WITHOUT_GPU();
   for (const Function& function : varied_functions()) {
-    const Findings cpu = check(CompiledFunction(text_of(function), Device::cpu));
-    const Findings cuda = check(CompiledFunction(text_of(function), Device::cuda));
+    const CheckResult cpu = check(CompiledFunction(text_of(function), Device::cpu));
+    const CheckResult cuda = check(CompiledFunction(text_of(function), Device::cuda));
     EXPECT_EQ(cuda.checksum, cpu.checksum);
     EXPECT_EQ(cuda.ulp.error, cpu.ulp.error);
     EXPECT_EQ(cuda.offenders, cpu.offenders);

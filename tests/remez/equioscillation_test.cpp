@@ -44,7 +44,7 @@ class RandomProblems {
   std::mt19937 engine_;
 };
 
-int alternations(const Problem& problem, const Fit& result) {
+int alternations(const FitProblem& problem, const Fit& result) {
   const auto error = error_function(problem, result);
   int count = 0;
   double previous = 0;
@@ -61,9 +61,9 @@ TEST(Equioscillation, HoldsOnRandomHaarProblems) {
   for (unsigned seed = 0; seed < 120; ++seed) {
     RandomProblems random(seed);
     const bool gaps = seed % 3 == 0;
-    Problem problem{random.function(),
-                    fmt::to_string(gaps ? random.between(0, 0.5) : random.between(-2, 0)),
-                    fmt::to_string(random.between(1.5, 3)), random.powers(gaps)};
+    FitProblem problem{random.function(),
+                       fmt::to_string(gaps ? random.between(0, 0.5) : random.between(-2, 0)),
+                       fmt::to_string(random.between(1.5, 3)), random.powers(gaps)};
     if (seed % 4 == 1) problem.weight = "exp(x) + x^2";
     if (seed % 4 == 2) {
       problem.function += " + 4";
@@ -79,8 +79,8 @@ TEST(Equioscillation, HoldsOnRandomHaarProblems) {
 TEST(Equioscillation, GivesWayToMeetingBoundsOnRandomPowersAcross0) {
   for (unsigned seed = 0; seed < 60; ++seed) {
     RandomProblems random(seed);
-    Problem problem{random.function(), fmt::to_string(random.between(-2, -0.5)),
-                    fmt::to_string(random.between(0.5, 2)), random.powers(true)};
+    FitProblem problem{random.function(), fmt::to_string(random.between(-2, -0.5)),
+                       fmt::to_string(random.between(0.5, 2)), random.powers(true)};
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, problem.function));
     const Fit result = fit(problem);
     EXPECT_NEAR(densely_sampled_error(problem, result, 4000) / result.lower_bound, 1, 1e-6);

@@ -1,4 +1,4 @@
-#include "remez/expression.hpp"
+#include "polytrig/expression.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,8 +6,8 @@
 #include <numbers>
 #include <vector>
 
-#include "remez/functions.hpp"
-#include "tests/support/errors.hpp"
+#include "remez/expression/functions.hpp"
+#include "tests/common/errors.hpp"
 
 namespace polytrig::remez {
 namespace {

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "remez/expression.hpp"
-#include "remez/fit.hpp"
+#include "polytrig/expression.hpp"
+#include "polytrig/fit.hpp"
 
 namespace polytrig::remez {
 
@@ -28,7 +28,7 @@ inline double polynomial_at(const Fit& result, double x) {
 }
 
 /// The weighted error as a function of x.
-inline auto error_function(const Problem& problem, const Fit& result) {
+inline auto error_function(const FitProblem& problem, const Fit& result) {
   return [&, function = Expression(problem.function),
           weight = Expression(problem.weight.empty() ? "1" : problem.weight)](double x) {
     const double value = function(x);
@@ -37,7 +37,8 @@ inline auto error_function(const Problem& problem, const Fit& result) {
 }
 
 /// The largest error at many points and at the fit's reference.
-inline double densely_sampled_error(const Problem& problem, const Fit& result, int count = 50'000) {
+inline double densely_sampled_error(const FitProblem& problem, const Fit& result,
+                                    int count = 50'000) {
   const auto error = error_function(problem, result);
   const double lo = evaluate_constant(problem.lo), hi = evaluate_constant(problem.hi);
   double largest = 0;

@@ -1,4 +1,4 @@
-#include "remez/fit.hpp"
+#include "polytrig/fit.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,8 +6,8 @@
 #include <future>
 #include <numbers>
 
+#include "tests/common/errors.hpp"
 #include "tests/remez/fit_checks.hpp"
-#include "tests/support/errors.hpp"
 
 namespace polytrig::remez {
 namespace {
@@ -24,7 +24,7 @@ TEST(Fit, NamesAZeroUnderRelativeError) {
 }
 
 TEST(Fit, TakesRelativeErrorAtAZeroAt0AsItsLimit) {
-  Problem problem{"log(1+x)", "0", "1", powers_up_to(16), true};
+  FitProblem problem{"log(1+x)", "0", "1", powers_up_to(16), true};
   EXPECT_EQ(fit(problem).coefficients[0], 0);
   problem.powers.erase(problem.powers.begin());
   expect_error(fit(problem), 7.86971830414e-14);
@@ -97,7 +97,7 @@ TEST(Fit, MakesTheBoundsMeetWithoutTheHaarCondition) {
   expect_error(fit({"exp(x)", "-1", "1", {0, 2, 4, 6}}), std::sinh(1.0));
   expect_error(fit({"exp(x)", "-1", "2", {1, 3, 5}}), std::cosh(1.0));
   expect_error(fit({"exp(x)", "-1", "1", {1, 2, 3, 4, 5}}), 1);
-  const Problem gaps{"exp(x)", "-1", "1", {0, 1, 3, 4, 7, 9}};
+  const FitProblem gaps{"exp(x)", "-1", "1", {0, 1, 3, 4, 7, 9}};
   expect_error(fit(gaps), densely_sampled_error(gaps, fit(gaps)));
 }
 
@@ -138,7 +138,7 @@ TEST(Fit, CopesWithSurplusExtrema) {
 TEST(Fit, ResolvesAPolynomialInsideTheExpression) {
   std::string chebyshev_128 = "x";
   for (int i = 0; i < 7; ++i) chebyshev_128.insert(0, "(2*").append("^2 - 1)");
-  const Problem problem{chebyshev_128 + " * exp(-x^2)", "-0.9", "1", {0, 1}};
+  const FitProblem problem{chebyshev_128 + " * exp(-x^2)", "-0.9", "1", {0, 1}};
   EXPECT_NEAR(densely_sampled_error(problem, fit(problem)) / fit(problem).max_error, 1, 1e-8);
 }
 
@@ -176,7 +176,7 @@ TEST(Fit, RefusesMalformedProblems) {
 }
 
 TEST(Fit, TradesOptimalityForIterations) {
-  Problem problem{"sqrt(x)", "0", "1", powers_up_to(8)};
+  FitProblem problem{"sqrt(x)", "0", "1", powers_up_to(8)};
   const Fit tight = fit(problem);
   problem.tolerance = 0.1;
   const Fit loose = fit(problem);
@@ -188,7 +188,7 @@ TEST(Fit, TradesOptimalityForIterations) {
 }
 
 TEST(Fit, SaysSoWhenItDoesNotConverge) {
-  Problem problem{"sqrt(x)", "0", "1", powers_up_to(8)};
+  FitProblem problem{"sqrt(x)", "0", "1", powers_up_to(8)};
   problem.max_iterations = 2;
   EXPECT_THROW(fit(problem), CheckFailed);
 }
@@ -204,7 +204,7 @@ TEST(Fit, RunsAtDifferentPrecisionsOnSeveralThreads) {
 }
 
 TEST(LowestDegree, MeetsTheBudgetThatOneTermFewerMisses) {
-  Problem problem{"exp(x)", "-1", "1"};
+  FitProblem problem{"exp(x)", "-1", "1"};
   for (const double budget : {2.0, 1e-3, 1e-15, 1e-30}) {
     const Fit result = fit_lowest_degree(problem, Basis::full, budget);
     EXPECT_LE(result.max_error, budget);
@@ -218,17 +218,17 @@ TEST(LowestDegree, MeetsTheBudgetThatOneTermFewerMisses) {
 }
 
 TEST(LowestDegree, CountsTheErrorOfTheFormat) {
-  Problem problem{"sin(x)", "0", "pi/2"};
+  FitProblem problem{"sin(x)", "0", "pi/2"};
   EXPECT_EQ(fit_lowest_degree(problem, Basis::odd, 4e-9).powers.back(), 9);
-  problem.format = Format::f32;
+  problem.format = CoefficientFormat::f32;
   EXPECT_EQ(fit_lowest_degree(problem, Basis::odd, 4e-9).powers.back(), 11);
-  problem.format = Format::f16;
+  problem.format = CoefficientFormat::f16;
   EXPECT_THROW(fit_lowest_degree(problem, Basis::odd, 4e-9), CheckFailed);
 }
 
 TEST(Classical, TaylorGivesTheSeriesAndItsRemainder) {
-  Problem problem{
-      .function = "sin(x)", .lo = "0", .hi = "2", .powers = {1, 3, 5}, .method = Method::taylor};
+  FitProblem problem{
+      .function = "sin(x)", .lo = "0", .hi = "2", .powers = {1, 3, 5}, .method = FitMethod::taylor};
   const Fit sine = fit(problem);
   EXPECT_THAT(sine.coefficients, Pointwise(DoubleNear(1e-14), {1.0, -1.0 / 6, 1.0 / 120}));
   EXPECT_NEAR(sine.max_error, 2 - 8.0 / 6 + 32.0 / 120 - std::sin(2.0), 1e-14);
@@ -243,9 +243,9 @@ TEST(Classical, TaylorGivesTheSeriesAndItsRemainder) {
 }
 
 TEST(Classical, ChebyshevInterpolatesAndStaysWithinItsBound) {
-  Problem problem{"exp(x)", "-1", "1", powers_up_to(5)};
+  FitProblem problem{"exp(x)", "-1", "1", powers_up_to(5)};
   const double least = fit(problem).max_error;
-  problem.method = Method::chebyshev;
+  problem.method = FitMethod::chebyshev;
   const Fit result = fit(problem);
   for (int i = 0; i < 6; ++i) {
     const double node = std::cos((i + 0.5) * std::numbers::pi / 6);
@@ -260,7 +260,7 @@ TEST(Classical, ChebyshevInterpolatesAndStaysWithinItsBound) {
 }
 
 TEST(ErrorCurve, SpansTheRangeAndHoldsThePeaks) {
-  const Problem problem{"cos(x)", "-1", "2", {0, 2, 4}};
+  const FitProblem problem{"cos(x)", "-1", "2", {0, 2, 4}};
   const Fit result = fit(problem);
   const std::vector<ErrorPoint> curve = error_curve(problem, result, 31);
   EXPECT_EQ(curve.front().x, -1);

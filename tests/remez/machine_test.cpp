@@ -2,13 +2,13 @@
 
 #include <cmath>
 
+#include "tests/common/errors.hpp"
 #include "tests/remez/fit_checks.hpp"
-#include "tests/support/errors.hpp"
 
 namespace polytrig::remez {
 namespace {
 
-Problem in_format(Problem problem, Format format) {
+FitProblem in_format(FitProblem problem, CoefficientFormat format) {
   problem.format = format;
   return problem;
 }
@@ -22,7 +22,8 @@ bool is_f16(double value) {
 bool is_f32(double value) { return static_cast<float>(value) == value; }
 
 TEST(MachineFormat, BeatsRoundingOnTheSine) {
-  const Problem problem = in_format({"sin(x)", "0", "pi/2", {1, 3, 5, 7, 9}, true}, Format::f32);
+  const FitProblem problem =
+      in_format({"sin(x)", "0", "pi/2", {1, 3, 5, 7, 9}, true}, CoefficientFormat::f32);
   const Fit result = fit(problem);
   EXPECT_LE(result.max_error, 6.1685e-9);
   EXPECT_NEAR(result.rounded_error.value_or(0), 1.5067e-8, 1e-12);
@@ -32,7 +33,7 @@ TEST(MachineFormat, BeatsRoundingOnTheSine) {
 }
 
 TEST(MachineFormat, MatchesAnExhaustiveSearchOfTheNeighbourhood) {
-  const Problem problem = in_format({"exp(x)", "0", "0.5", {0, 1, 2}}, Format::f16);
+  const FitProblem problem = in_format({"exp(x)", "0", "0.5", {0, 1, 2}}, CoefficientFormat::f16);
   const Fit result = fit(problem);
   constexpr int kReach = 4, kSide = 2 * kReach + 1;
   for (int index = 0; index < kSide * kSide * kSide; ++index) {
@@ -48,10 +49,10 @@ TEST(MachineFormat, MatchesAnExhaustiveSearchOfTheNeighbourhood) {
 }
 
 TEST(MachineFormat, StaysWithinTheExponentsOfF16) {
-  for (const Problem& real : {Problem{"sin(100*x)", "0", "0.015", {1, 3, 5, 7}},
-                              Problem{"sin(x*pi/180)", "0", "90", {1, 3, 5}},
-                              Problem{"1e-6*exp(x)", "0", "1", {0, 1, 2, 3}}}) {
-    const Fit result = fit(in_format(real, Format::f16));
+  for (const FitProblem& real : {FitProblem{"sin(100*x)", "0", "0.015", {1, 3, 5, 7}},
+                                 FitProblem{"sin(x*pi/180)", "0", "90", {1, 3, 5}},
+                                 FitProblem{"1e-6*exp(x)", "0", "1", {0, 1, 2, 3}}}) {
+    const Fit result = fit(in_format(real, CoefficientFormat::f16));
     EXPECT_TRUE(std::ranges::all_of(result.coefficients, is_f16)) << real.function;
     EXPECT_NEAR(densely_sampled_error(real, result) / result.max_error, 1, 1e-6);
     EXPECT_LE(result.max_error, result.rounded_error.value_or(0.1));
@@ -59,7 +60,8 @@ TEST(MachineFormat, StaysWithinTheExponentsOfF16) {
 }
 
 TEST(MachineFormat, SurvivesCancellationThatRuinsRounding) {
-  const Problem problem = in_format({"abs(x-0.1)", "-1", "1", powers_up_to(20)}, Format::f16);
+  const FitProblem problem =
+      in_format({"abs(x-0.1)", "-1", "1", powers_up_to(20)}, CoefficientFormat::f16);
   const Fit result = fit(problem);
   EXPECT_GT(result.rounded_error.value_or(0), 10 * result.upper_bound);
   EXPECT_LT(result.max_error, 1.5 * result.upper_bound);
@@ -67,14 +69,21 @@ TEST(MachineFormat, SurvivesCancellationThatRuinsRounding) {
 }
 
 TEST(MachineFormat, OptimisesDoublesAroundAFixedTerm) {
-  const Fit result =
-      fit({"sin(x)", "0", "pi/4", powers_up_to(13, Basis::odd), true, "", {{1, "1"}}, Format::f64});
+  const Fit result = fit({"sin(x)",
+                          "0",
+                          "pi/4",
+                          powers_up_to(13, Basis::odd),
+                          true,
+                          "",
+                          {{1, "1"}},
+                          CoefficientFormat::f64});
   EXPECT_EQ(result.coefficients[0], 1);
   EXPECT_LT(result.max_error, result.rounded_error.value_or(0) / 2);
 }
 
 TEST(MachineFormat, RoundsAFixedCoefficientOrRefusesIt) {
-  Problem problem{"sin(pi*x)", "0", "0.5", {3, 5}, false, "", {{1, "pi"}}, Format::f16};
+  FitProblem problem{"sin(pi*x)", "0", "0.5",       {3, 5},
+                     false,       "",  {{1, "pi"}}, CoefficientFormat::f16};
   const Fit result = fit(problem);
   EXPECT_EQ(result.decimals[0], "3.140625");
   EXPECT_NEAR(densely_sampled_error(problem, result) / result.max_error, 1, 1e-6);
@@ -83,12 +92,14 @@ TEST(MachineFormat, RoundsAFixedCoefficientOrRefusesIt) {
 }
 
 TEST(MachineFormat, StopsWhenThereIsNothingToGain) {
-  expect_error(fit(in_format({"exp(max(atan(x), abs(x)))", "-pi", "pi", {1, 3}}, Format::f32)),
-               std::exp(std::numbers::pi));
+  expect_error(
+      fit(in_format({"exp(max(atan(x), abs(x)))", "-pi", "pi", {1, 3}}, CoefficientFormat::f32)),
+      std::exp(std::numbers::pi));
 }
 
 TEST(MachineFormat, KeepsAnExactFitExact) {
-  const Fit result = fit(in_format({"x^2/4 - 3", "0", "1", powers_up_to(3)}, Format::f16));
+  const Fit result =
+      fit(in_format({"x^2/4 - 3", "0", "1", powers_up_to(3)}, CoefficientFormat::f16));
   EXPECT_THAT(result.coefficients, ::testing::ElementsAre(-3, 0, 0.25, 0));
   EXPECT_EQ(result.max_error, 0);
 }

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <string>
 
-#include "remez/evaluator.hpp"
-#include "remez/expression.hpp"
+#include "polytrig/expression.hpp"
+#include "remez/exchange/hidden_features.hpp"
+#include "remez/expression/evaluator.hpp"
 #include "remez/proof/bounds.hpp"
-#include "remez/proof/lookout.hpp"
 
 namespace polytrig::remez {
 namespace {

@@ -2,7 +2,7 @@
 // with directed rounding or __half2 can be verified without a GPU. __sinf is not among them.
 #pragma once
 
-#include "kernels/function/skeletons/directed_fma.hpp"
+#include "kernels/program/skeletons/directed_fma.hpp"
 
 #define __CUDACC__
 #define __host__

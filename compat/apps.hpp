@@ -1,0 +1,20 @@
+// The names that release 0.1 had in apps/, for programs that were written against it.
+#pragma once
+
+#include "apps/calls/compare.hpp"
+#include "apps/mriq/choose.hpp"
+#include "apps/mriq/load.hpp"
+#include "compat/kernels.hpp"
+#include "support/numpy/npz.hpp"
+
+namespace polytrig::apps {
+
+namespace numpy = polytrig::numpy;
+
+namespace calls {
+using Shape = LoopShape;
+using ShapeChoice = LoopShapeChoice;
+using Problem = CallInputs;
+}  // namespace calls
+
+}  // namespace polytrig::apps

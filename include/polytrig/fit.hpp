@@ -1,0 +1,82 @@
+// Minimax polynomials: a problem goes in, a fit comes out.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace polytrig {
+
+constexpr int kMaxDegree = 200;
+
+/// The numbers that coefficients are taken from.
+enum class CoefficientFormat { real, f64, f32, f16 };
+
+enum class FitMethod {
+  remez,      ///< The smallest possible error.
+  chebyshev,  ///< Interpolation at Chebyshev nodes.
+  taylor,     ///< The series about the middle of the range; about 0 if powers are left out.
+};
+
+enum class Basis { full, odd, even };
+
+/// Minimise the largest |weight(x) * (p(x) - function(x))| for x in [lo, hi].
+struct FitProblem {
+  std::string function;  ///< An expression in x.
+  std::string lo, hi;    ///< Constant expressions.
+  std::vector<int> powers;
+  bool relative = false;             ///< Weight by 1 / function.
+  std::string weight;                ///< An expression in x; empty means 1.
+  std::map<int, std::string> fixed;  ///< Power -> constant expression.
+  CoefficientFormat format = CoefficientFormat::real;
+  FitMethod method = FitMethod::remez;
+  double tolerance = 1e-12;  ///< The exchange stops when its bounds are this close, relatively.
+  int max_iterations = 200;  ///< Most problems take 3 to 6, and degenerate ones about 40.
+};
+
+/// The signed, weighted error at one point.
+struct ErrorPoint {
+  double x = 0, error = 0;
+};
+
+struct Fit {
+  std::vector<int> powers;            ///< Ascending, the fixed ones included.
+  std::vector<double> coefficients;   ///< One for each power; exact in a machine format.
+  std::vector<std::string> decimals;  ///< The coefficients with all the digits that matter.
+  double max_error = 0;               ///< That of `decimals`.
+  std::string max_error_decimal;      ///< The same, also where it is too small for a double.
+
+  /// The least error that real coefficients can have lies between these.
+  double lower_bound = 0, upper_bound = 0;
+  std::vector<ErrorPoint> reference;  ///< Where the real optimum reaches its error; else all peaks.
+  int iterations = 0;
+  int precision_bits = 0;
+
+  std::optional<double> rounded_error;  ///< In a machine format: that of plain rounding, if finite.
+  std::optional<double> a_priori_bound;  ///< Chebyshev and Taylor: from a derivative, if it exists.
+
+  /// An estimate of what rounding adds to the error when Horner's rule runs in doubles.
+  double f64_evaluation_error = 0;
+};
+
+/// Whether even in doubles, the rounding errors of Horner's rule outweigh the fit's own error.
+inline bool is_beyond_machine_formats(const Fit& fit) {
+  return fit.max_error > 0 && fit.f64_evaluation_error > fit.max_error;
+}
+
+/// Throws InputError for an ill-posed problem and CheckFailed when the exchange does not converge.
+/// Safe to call from several threads at once, as is everything here.
+Fit fit(const FitProblem& problem);
+
+/// The powers of a basis up to `degree`. Throws InputError past kMaxDegree.
+std::vector<int> powers_up_to(int degree, Basis basis = Basis::full);
+
+/// The fit of the lowest degree whose error is at most `max_error`; `problem.powers` is ignored.
+/// Throws CheckFailed if there is none.
+Fit fit_lowest_degree(const FitProblem& problem, Basis basis, double max_error);
+
+/// The error of a fit of `problem` at `count` evenly spaced points and at its peaks, ascending.
+std::vector<ErrorPoint> error_curve(const FitProblem& problem, const Fit& fit, int count);
+
+}  // namespace polytrig

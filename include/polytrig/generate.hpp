@@ -1,0 +1,51 @@
+// From an error budget to a checked header.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "polytrig/verify.hpp"
+
+namespace polytrig {
+
+/// Portable code is polynomials alone. For CUDA, the special-function unit competes with them.
+enum class CodeTarget { portable, cuda };
+
+/// One field for each option. Numbers are constant expressions.
+struct GenerateRequest {
+  std::string function;  ///< "sin", "cos", "sincos" or an expression in x.
+  std::optional<int> degree;
+  std::optional<std::string> max_error, max_ulp;
+  std::optional<std::string> range;  ///< "LO:HI"
+  Unit unit = Unit::radians;
+  Type type = Type::f32;
+  CodeTarget target = CodeTarget::portable;
+  Rounding rounding = Rounding::rn;
+  std::optional<Period> reduction;
+  bool guarantee = false;  ///< Demands the Properties under any budget.
+  bool mix = false;        ///< Adds a helper that shares calls with the special-function unit.
+  std::optional<std::string> name;
+};
+
+/// A line of the table that shows what more or fewer operations would buy.
+struct Alternative {
+  std::string method;
+  Cost cost;
+  double error = 0;  ///< In the budget's metric. On a sample, except for the chosen one.
+  bool chosen = false;
+};
+
+struct GeneratedHeader {
+  std::string header;
+  Contract contract;  ///< Its errors are as they were measured, not rounded up.
+  std::vector<Alternative> table;
+  std::string advice;  ///< Empty unless __sinf would do better.
+};
+
+/// `device` runs the checks; the header does not depend on it. Throws InputError for a bad request
+/// and CheckFailed for a budget that cannot be met.
+GeneratedHeader generate(const GenerateRequest& request, Device device,
+                         const Progress& progress = ignore_progress);
+
+}  // namespace polytrig

@@ -1,0 +1,87 @@
+// The contract that opens a generated header, and the check that the header keeps it.
+// docs/generating.md describes both.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "polytrig/device.hpp"
+#include "polytrig/function.hpp"
+#include "polytrig/progress.hpp"
+
+namespace polytrig {
+
+enum class ErrorMetric { absolute, ulp };
+
+struct ErrorBudget {
+  ErrorMetric metric = ErrorMetric::absolute;
+  double limit = INFINITY;
+};
+
+/// Each is empty where it does not apply to the function or its domain.
+struct Properties {
+  std::optional<bool> keeps_zero;  ///< sin(+-0) = +-0
+  std::optional<bool> cosine_of_zero_is_one;
+  std::optional<bool> bounded;  ///< |result| <= 1
+
+  bool operator==(const Properties&) const = default;
+};
+
+struct WorstCase {
+  double error = 0;
+  double input = 0;
+};
+
+struct WorstErrors {
+  WorstCase absolute, ulp;
+};
+
+struct CheckResult {
+  WorstCase absolute, ulp;
+  Properties properties;
+  std::optional<bool> nan_if_not_finite;  ///< Empty unless the domain is every input.
+  bool exhaustive = false;
+  std::uint64_t inputs = 0;
+  std::uint32_t checksum = 0;  ///< Of all results at finite inputs.
+  /// Inputs where the error or the result is largest, for a search to learn from.
+  std::vector<double> offenders;
+  /// Set where `absolute` and `ulp` are bounds on all roundings, and not errors that were seen.
+  /// It then holds those of the sample.
+  std::optional<WorstErrors> sampled;
+};
+
+struct Contract {
+  std::string command;
+  std::string name;      ///< Of the function that the header defines.
+  FunctionSpec subject;  ///< What it computes, its type and unit, and its domain.
+  std::string method;
+  ErrorBudget budget;  ///< Infinite if a degree was asked for.
+  /// The errors are rounded up, so they are bounds. The offenders are not recorded.
+  CheckResult findings;
+  int operations = 0;            ///< Issue slots of one call on the fast path.
+  double fast_limit = INFINITY;  ///< From this |x| on, a fallback takes over.
+  std::string cuda_features;     ///< What makes the header CUDA-only; empty if it is portable.
+  std::string sfu_gpu;           ///< Where it was checked, if it uses the special-function unit.
+  std::string constants_hash;
+};
+
+/// The contract of the header in `text`. Where several share the text, `name` says which.
+/// Throws InputError.
+Contract read_contract(std::string_view text, const std::optional<std::string>& name = {});
+
+struct Verification {
+  CheckResult findings;
+  std::vector<std::string> breaches;  ///< Empty if the header keeps its contract.
+  double check_seconds = 0;           ///< Without compiling.
+};
+
+/// Compiles that very text and checks it over the contract's domain. Throws InputError if it does
+/// not compile, or needs a GPU and `device` is none.
+Verification verify(std::string_view text, const Contract& contract, Device device,
+                    const Progress& progress = ignore_progress);
+
+}  // namespace polytrig

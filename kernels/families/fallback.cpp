@@ -1,0 +1,148 @@
+#include "kernels/families/fallback.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "kernels/embedded.hpp"
+#include "kernels/families/periodic.hpp"
+#include "kernels/program/big_float.hpp"
+#include "kernels/program/emit.hpp"
+
+namespace polytrig::kernels {
+namespace {
+
+/// Floats share a turn factor in groups of 16 exponents. Their product with it is then below 2^49,
+/// within the reach of a double's magic constant.
+constexpr int kExponentsInGroup = 16;
+constexpr double kLargestProduct = 0x1p49;
+
+/// The count ignores the factor's low part, so the reduced angle can pass 1/8 turn by 2^-12.
+constexpr double kIntervalMargin = 1 + 0x1p-8;
+
+Recipe fallback_recipe(Type type) {
+  return {.reduction = {Period::quarter, type == Type::f16x2 ? 3 : 1},
+          .scheme = type == Type::f64 ? Scheme::compensated : Scheme::fixed_leading};
+}
+
+std::vector<Polynomial> accurate_polynomials(const ProgramForm& form, double accuracy) {
+  constexpr int kMaxTerms = 8;  // Enough for 2^-58 on an eighth of a turn.
+  std::vector<Polynomial> polynomials;
+  for (Approximand approximand : form.approximands) {
+    approximand.hi *= kIntervalMargin;
+    int terms = approximand.min_terms + 1;
+    Polynomial polynomial = fit_polynomial(approximand, terms);
+    while (polynomial.fit_error > accuracy && terms < kMaxTerms) {
+      polynomial = fit_polynomial(approximand, ++terms);
+    }
+    polynomials.push_back(polynomial);
+  }
+  return polynomials;
+}
+
+/// x * (high + low) turns, to the nearest quarter.
+ReducedAngle reduce_product(ProgramBuilder& builder, int bias) {
+  const Operand x = builder.input("x");
+  const Operand high = builder.input("high");
+  const Operand low = builder.input("low");
+  const double magic = (magic_constant(Type::f64) + bias) / 4;
+  const Operand count = builder.fma(kCountName, x, high, constant(magic));
+  const Operand whole = builder.add("whole", count, constant(-magic));
+  return {builder.fma("r", x, low, builder.fma("r", x, high, -whole)), count};
+}
+
+/// What polytrig_payne_hanek returns.
+ReducedAngle take_reduced_turns(ProgramBuilder& builder) {
+  const Operand count = builder.input(kCountName);
+  const Operand high = builder.input("high");
+  return to_radians(builder, {high, count}, Unit::turns, builder.input("low"));
+}
+
+FallbackCall call_with_turn_factor(Unit unit) {
+  const bool radians = unit == Unit::radians;
+  std::string rows;
+  for (int biased = 0; biased < 256; biased += kExponentsInGroup) {
+    const TurnFactor factor = turn_factor(unit, biased - 150);
+    rows += radians ? fmt::format("      {}, {},\n", literal(factor.high / 4, Type::f64),
+                                  literal(factor.low / 4, Type::f64))
+                    : fmt::format("      {},\n", literal(factor.high, Type::f64));
+  }
+  // With an index as wide as the elements, g++ vectorises a loop over large inputs.
+  return {.statements =
+              fmt::format("  // For each 16 exponents, a factor that drops whole turns from x.\n"
+                          "  static const double factors[] = {{\n{}  }};\n"
+                          "  const long long row = (long long)(polytrig_bitsf(x) >> 27 & 15u);\n",
+                          rows),
+          .arguments = radians ? "(double)x, factors[2 * row], factors[2 * row + 1]"
+                               : "(double)x * factors[row]",
+          .issue_slots = 5};
+}
+
+FallbackCall call_with_payne_hanek(const FunctionSpec& spec) {
+  std::vector<std::uint32_t> words = two_over_pi_words(37);
+  words.insert(words.begin(), 3, 0);
+  std::string rows;
+  for (auto row = words.begin(); row != words.end(); row += 5) {
+    rows += fmt::format("      0x{:08x}u,\n", fmt::join(row, row + 5, "u, 0x"));
+  }
+  return {.definitions = embedded_files().at("kernels/families/skeletons/payne_hanek.h"),
+          .statements =
+              fmt::format("  static const unsigned two_over_pi[] = {{\n{}  }};\n"
+                          "  double count, high, low;\n"
+                          "  polytrig_payne_hanek(x, two_over_pi, {}u, &count, &high, &low);\n",
+                          rows, count_bias(spec, fallback_recipe(Type::f64))),
+          .arguments = "count, high, low",
+          .issue_slots = 90};
+}
+
+}  // namespace
+
+Program fallback_program(const FunctionSpec& spec, double accuracy) {
+  const bool half = spec.type == Type::f16x2;
+  const bool in_turns = spec.unit == Unit::radians && !half;
+  const double reach = half ? largest_finite(Type::f16x2) : kLargestProduct;
+  const Setting setting{
+      .subject = {spec.function, in_turns ? Unit::turns : spec.unit, spec.type, -reach, reach},
+      .arithmetic = half ? Type::f32 : Type::f64,
+      .relative = true};
+  const Recipe recipe = fallback_recipe(spec.type);
+  const ProgramForm form = periodic_form(setting, recipe);
+  const std::vector<Polynomial> polynomials = accurate_polynomials(
+      form, std::max(accuracy, std::ldexp(1.0, -traits(spec.type).precision - 11)));
+  if (!in_turns) return form.assemble(polynomials);
+
+  ProgramBuilder builder(Type::f64);
+  const ReducedAngle reduced = spec.type == Type::f32
+                                   ? reduce_product(builder, count_bias(spec, recipe))
+                                   : take_reduced_turns(builder);
+  return builder.finish(evaluate_reduced(builder, setting, recipe, reduced, polynomials));
+}
+
+FallbackCall fallback_call(const FunctionSpec& spec) {
+  if (spec.type == Type::f32) return call_with_turn_factor(spec.unit);
+  if (spec.unit == Unit::radians) return call_with_payne_hanek(spec);
+  return {.arguments = fmt::format("fmod(x, {:.1f})", turn_length(spec.unit)), .issue_slots = 40};
+}
+
+Results fallback_arguments(const FunctionSpec& spec, std::span<const double> inputs) {
+  if (spec.unit != Unit::radians) {
+    Results angles(1);
+    for (const double x : inputs) angles[0].push_back(std::fmod(x, turn_length(spec.unit)));
+    return angles;
+  }
+  const double magic = magic_constant(Type::f64) + count_bias(spec, fallback_recipe(Type::f64));
+  Results rows(3);
+  for (const double x : inputs) {
+    BigFloat turns(0, std::ilogb(std::max(std::abs(x), 1.0)) + 192);
+    mpfr_const_pi(*turns, MPFR_RNDN);
+    mpfr_d_div(*turns, x / 2, *turns, MPFR_RNDN);
+    mpfr_frac(*turns, *turns, MPFR_RNDN);
+    const double quarters = std::round(4 * mpfr_get_d(*turns, MPFR_RNDN));
+    mpfr_sub_d(*turns, *turns, quarters / 4, MPFR_RNDN);
+    rows[0].push_back(magic + quarters);
+    rows[1].push_back(turns.take_double());
+    rows[2].push_back(turns.take_double());
+  }
+  return rows;
+}
+
+}  // namespace polytrig::kernels

@@ -1,0 +1,133 @@
+#include "kernels/header/verify.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "kernels/program/emit.hpp"
+#include "kernels/verify/check.hpp"
+#include "kernels/verify/hunt.hpp"
+#include "polytrig/error.hpp"
+
+namespace polytrig::kernels {
+namespace {
+
+/// `checked` is what the check that made the contract finds now, and `found` all that was found.
+std::vector<std::string> breaches_of(const Contract& contract, const CheckResult& checked,
+                                     const CheckResult& found, bool expects_same_bits) {
+  const CheckResult& promised = contract.findings;
+  std::vector<std::string> breaches;
+  const auto compare = [&](const CheckResult& findings, ErrorMetric metric, double limit,
+                           std::string_view source) {
+    const WorstCase& worst = worst_by(metric, findings);
+    if (worst.error <= limit && std::isfinite(worst.error)) return;
+    breaches.push_back(fmt::format("the error is {:.6g}{} at x = {}, above the {} {}", worst.error,
+                                   metric == ErrorMetric::ulp ? " ULP" : "",
+                                   decimal_text(worst.input, contract.subject.type), source,
+                                   limit));
+  };
+  if (std::isfinite(contract.budget.limit))
+    compare(found, contract.budget.metric, contract.budget.limit, "budget of");
+  if (expects_same_bits) {
+    // A header that states the errors of a sample promises them for that sample alone.
+    const CheckResult& covered = promised.sampled ? found : checked;
+    compare(covered, ErrorMetric::absolute, promised.absolute.error, "stated");
+    compare(covered, ErrorMetric::ulp, promised.ulp.error, "stated");
+    if (found.checksum != promised.checksum) {
+      breaches.push_back(fmt::format(
+          "the results are not those that were checked: their checksum is {:#010x}, not {:#010x}",
+          found.checksum, promised.checksum));
+    }
+  }
+  for (const auto& [statement, member] : kProperties) {
+    if (promised.properties.*member == true && found.properties.*member == false) {
+      breaches.push_back(fmt::format("{} does not hold", statement));
+    }
+  }
+  if (found.nan_if_not_finite == false)
+    breaches.emplace_back("an input that is not finite does not give NaN");
+  return breaches;
+}
+
+/// Whether inputs that the check left out could well break the budget.
+bool is_at_risk(const ErrorBudget& budget, const CheckResult& checked) {
+  return !checked.exhaustive && !checked.offenders.empty() &&
+         2 * worst_by(budget.metric, checked).error > budget.limit;
+}
+
+/// A function that calls PREFIXsinSUFFIX or its cosine as a user would, scaling the angle first.
+FunctionText library_text(const FunctionSpec& spec, std::string_view prefix) {
+  const Type real = spec.type == Type::f64 ? Type::f64 : Type::f32;
+  const double radians = round_to(turn_length(Unit::radians) / turn_length(spec.unit), real);
+  const auto call = [&](std::string_view function) {
+    const auto on = [&](std::string_view x) {
+      return fmt::format("{}{}{}({} * {})", prefix, function, type_suffix(real), x,
+                         literal(radians, real));
+    };
+    if (spec.type != Type::f16x2) return on("x");
+    return fmt::format("__floats2half2_rn({}, {})", on("__low2float(x)"), on("__high2float(x)"));
+  };
+  const bool cuda_only = !prefix.empty() || spec.type == Type::f16x2;
+  const std::string body = result_count(spec) == 2
+                               ? fmt::format("*sine = {}; *cosine = {};", call("sin"), call("cos"))
+                               : fmt::format("return {};", call(spec.function));
+  const std::string head = signature("library", fmt::format("{} x", type_name(spec.type)),
+                                     spec.type, result_count(spec), cuda_only);
+  return {fmt::format("{}{}{} {{ {} }}\n", function_skeleton("common.h"), prelude(spec.type), head,
+                      body),
+          "library", spec, cuda_only};
+}
+
+}  // namespace
+
+std::vector<LibraryFunction> check_library(const FunctionSpec& spec, Device device,
+                                           const Progress& progress) {
+  if (!is_trigonometric(spec)) return {};
+  const bool doubles = spec.type == Type::f64;
+  std::vector<LibraryFunction> functions;
+  for (const std::string_view prefix : {"", "__"}) {
+    if (doubles && !prefix.empty()) break;
+    const auto named = [&](std::string_view stem) {
+      return fmt::format("{}{}{}", prefix, stem, doubles ? "" : "f");
+    };
+    LibraryFunction& function = functions.emplace_back(LibraryFunction{
+        result_count(spec) == 2 ? named("sin") + ", " + named("cos") : named(spec.function)});
+    if (!prefix.empty() && device != Device::cuda) continue;
+    function.findings =
+        check(CompiledFunction(library_text(spec, prefix), device),
+              [&](std::string_view, double done) { progress("checking " + function.name, done); });
+  }
+  return functions;
+}
+
+}  // namespace polytrig::kernels
+
+namespace polytrig {
+
+Verification verify(std::string_view text, const Contract& contract, Device device,
+                    const Progress& progress) {
+  using namespace kernels;
+  const bool uses_sfu = !contract.sfu_gpu.empty();
+  if (uses_sfu && device != Device::cuda) {
+    runtime::require_gpu("a header that uses the special-function unit");
+    throw InputError("a header that uses the special-function unit cannot be checked on the CPU");
+  }
+  const CompiledFunction function(function_text(text, contract), device);
+  const auto start = std::chrono::steady_clock::now();
+  // Demands would cut a sweep short. A sample needs them to know which measure matters.
+  const bool sampled = contract.subject.type == Type::f64;
+  const CheckResult checked =
+      check(function, progress, sampled ? std::optional(Demands{contract.budget}) : std::nullopt);
+  CheckResult found = checked;
+  if (is_at_risk(contract.budget, checked)) hunt_worse_inputs(function, contract.budget, found);
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  // Another model's special-function unit may round differently. It still owes the budget.
+  std::vector<std::string> breaches =
+      breaches_of(contract, checked, found, !uses_sfu || contract.sfu_gpu == runtime::gpu().name);
+  if (hash_of_constants(own_text(text, contract.name)) != contract.constants_hash) {
+    breaches.emplace_back("its constants are not those that were generated");
+  }
+  return {found, breaches, elapsed.count()};
+}
+
+}  // namespace polytrig

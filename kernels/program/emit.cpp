@@ -1,0 +1,184 @@
+#include "kernels/program/emit.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <vector>
+
+#include "kernels/embedded.hpp"
+#include "support/embedded.hpp"
+
+namespace polytrig::kernels {
+namespace {
+
+std::string scalar_prelude(Type type) {
+  const bool single = type == Type::f32;
+  const std::map<std::string, std::string_view> words = {
+      {"@GUARD@", single ? "F32" : "F64"},
+      {"@real@", type_name(type)},
+      {"@f@", type_suffix(type)},
+      {"@d@", single ? "f" : "d"},
+      {"@word@", single ? "unsigned" : "unsigned long long"},
+      {"@signed@", single ? "int" : "long long"},
+      {"@int@", single ? "int" : "longlong"},
+      {"@magnitude@", single ? "0x7fffffffu" : "0x7fffffffffffffffull"},
+      {"@sign@", single ? "31" : "63"}};
+  std::string text = function_skeleton("scalar.h.in");
+  for (const auto& [blank, word] : words) {
+    for (std::size_t at = text.find(blank); at != std::string::npos; at = text.find(blank, at)) {
+      text.replace(at, blank.size(), word);
+    }
+  }
+  return text;
+}
+
+std::string callee(Operation operation, const Program& program) {
+  const bool half = program.type == Type::f16x2;
+  const std::string_view suffix = type_suffix(program.type);
+  const auto own = [&](std::string_view stem) {
+    return fmt::format("polytrig_{}{}", stem, suffix);
+  };
+  constexpr std::array kRoundings = {"rn", "rz", "ru", "rd"};
+  switch (operation) {
+    case Operation::add:
+      return half ? "__hadd2_rn" : own("add");
+    case Operation::mul:
+      return half ? "__hmul2" : own("mul");
+    case Operation::fma:
+      return half ? "__hfma2" : own("fma");
+    case Operation::directed_fma:
+      return fmt::format("__fma{}_{}", suffix, kRoundings.at(static_cast<int>(program.rounding)));
+    case Operation::clamp:
+      return own("clamp");
+    case Operation::negate_if_bit0:
+      return own("negate_if_bit0");
+    case Operation::negate_if_bit1:
+      return own("negate_if_bit1");
+    case Operation::select_by_bit0:
+      return own("select_by_bit0");
+    case Operation::sfu_sin:
+      return "__sinf";
+    case Operation::sfu_cos:
+      return "__cosf";
+    case Operation::input:
+      break;
+  }
+  return {};
+}
+
+/// A variable for each step: its name, numbered where steps share it.
+std::vector<std::string> variable_names(const Program& program) {
+  std::map<std::string_view, int> numbered;
+  std::vector<std::string> names;
+  for (const Step& step : program.steps) {
+    const bool shared = std::ranges::count(program.steps, step.name, &Step::name) > 1;
+    names.push_back(shared ? fmt::format("{}{}", step.name, ++numbered[step.name])
+                           : std::string(step.name));
+  }
+  return names;
+}
+
+std::string operand_text(const Operand& value, const std::vector<std::string>& names, Type type) {
+  if (is_constant(value)) return literal(value.constant, type);
+  const bool half = type == Type::f16x2;
+  std::string text = names[value.step];
+  if (value.magnitude) {
+    text = half ? fmt::format("__habs2({})", text)
+                : fmt::format("fabs{}({})", type_suffix(type), text);
+  }
+  if (value.negated) {
+    text = half ? fmt::format("__hneg2({})", text)
+                : fmt::format("polytrig_neg{}({})", type_suffix(type), text);
+  }
+  return text;
+}
+
+bool reads_step(const Program& program, int step) {
+  const auto reads = [&](const auto& values) {
+    return std::ranges::count(values, step, &Operand::step) > 0;
+  };
+  return reads(program.results) || std::ranges::any_of(program.steps, reads, &Step::operands);
+}
+
+}  // namespace
+
+std::string_view type_name(Type type) {
+  if (type == Type::f16x2) return "__half2";
+  return type == Type::f32 ? "float" : "double";
+}
+
+std::string_view type_suffix(Type type) {
+  if (type == Type::f16x2) return "h";
+  return type == Type::f32 ? "f" : "";
+}
+
+std::string literal(double value, Type type) {
+  if (type == Type::f16x2) return fmt::format("__float2half2_rn({})", literal(value, Type::f32));
+  if (type == Type::f64 && round_to(value, Type::f32) != value) {
+    return fmt::format("POLYTRIG_DOUBLE({})", hex_text(value));
+  }
+  const std::string digits = value == 0 ? fmt::format("{:.1f}", value) : hex_text(value);
+  return fmt::format("{}{}", digits, type_suffix(type));
+}
+
+const std::string& function_skeleton(std::string_view name) {
+  return embedded_files().at(fmt::format("kernels/program/skeletons/{}", name));
+}
+
+std::string prelude(Type type) {
+  if (type == Type::f16x2) return function_skeleton("f16x2.h");
+  return (type == Type::f64 ? function_skeleton("double_constant.h") : "") + scalar_prelude(type);
+}
+
+bool needs_cuda(const Program& program) {
+  return program.type == Type::f16x2 || program.rounding != Rounding::rn ||
+         cost_of(program).sfu_operations > 0;
+}
+
+std::string signature(std::string_view name, std::string_view parameters, Type type, int results,
+                      bool cuda_only) {
+  const std::string_view qualifier = cuda_only ? "POLYTRIG_DEVICE" : "POLYTRIG_INLINE";
+  if (results == 1) {
+    return fmt::format("{} {} {}({})", qualifier, type_name(type), name, parameters);
+  }
+  return fmt::format("{0} void {1}({2}, {3} *sine, {3} *cosine)", qualifier, name, parameters,
+                     type_name(type));
+}
+
+std::string function_source(const Program& program, std::string_view name) {
+  const std::vector<std::string> names = variable_names(program);
+  const std::string_view type = type_name(program.type);
+  const auto text_of = [&](const Operand& value) {
+    return operand_text(value, names, program.type);
+  };
+
+  std::vector<std::string> parameters;
+  std::string body;
+  for (int i = 0; i < std::ssize(program.steps); ++i) {
+    const Step& step = program.steps[i];
+    if (step.operation == Operation::input) {
+      parameters.push_back(fmt::format("{} {}", type, names[i]));
+      if (!reads_step(program, i)) body += fmt::format("  (void){};\n", names[i]);
+      continue;
+    }
+    std::vector<std::string> arguments(operand_count(step.operation));
+    std::transform(step.operands.begin(), step.operands.begin() + std::ssize(arguments),
+                   arguments.begin(), text_of);
+    if (!step.comment.empty()) body += fmt::format("  // {}\n", step.comment);
+    body += fmt::format("  const {} {} = {}({});\n", type, names[i],
+                        callee(step.operation, program), fmt::join(arguments, ", "));
+  }
+  const std::vector<Operand>& results = program.results;
+  body += results.size() == 1 ? fmt::format("  return {};\n", text_of(results[0]))
+                              : fmt::format("  *sine = {};\n  *cosine = {};\n", text_of(results[0]),
+                                            text_of(results[1]));
+  return fmt::format("{} {{\n{}}}\n",
+                     signature(name, fmt::format("{}", fmt::join(parameters, ", ")), program.type,
+                               static_cast<int>(results.size()), needs_cuda(program)),
+                     body);
+}
+
+}  // namespace polytrig::kernels

@@ -1,0 +1,22 @@
+// The real test of a function: its source text, compiled and checked over the whole domain.
+#pragma once
+
+#include <optional>
+
+#include "kernels/families/function.hpp"
+#include "kernels/search/request.hpp"
+#include "kernels/verify/check.hpp"
+
+namespace polytrig::kernels {
+
+/// With `demands`, the check may stop at the first violation. For doubles, the worst errors are
+/// those of bound_errors().
+CheckResult check_function(const Function& function, const std::string& name, Device device,
+                           const Progress& progress, const std::optional<Demands>& demands);
+
+bool meets(const CheckResult& findings, const Goal& goal);
+
+/// `value`, rounded up to this many significant digits.
+double rounded_up(double value, int digits);
+
+}  // namespace polytrig::kernels

@@ -1,0 +1,137 @@
+#include "kernels/search/request.hpp"
+
+#include <fmt/format.h>
+
+#include "kernels/search/identifier.hpp"
+#include "polytrig/error.hpp"
+#include "support/text.hpp"
+
+namespace polytrig::kernels {
+namespace {
+
+void refuse_if(bool wrong, std::string_view message) {
+  if (wrong) throw InputError(std::string(message));
+}
+
+/// Each end is the nearest number of the type, as in the user's own code. Where that has stepped
+/// out of an expression's domain, it steps back.
+void set_domain(FunctionSpec& spec, const std::string& text) {
+  refuse_if(lower_case(text).find("inf") != std::string::npos,
+            "a range must be finite; leave --range out for a sine or cosine of every input");
+  const Range range = parse_range(text);
+  const auto end = [&](double exact, int inward) {
+    const double nearest = round_to(exact, spec.type);
+    refuse_if(
+        !std::isfinite(nearest),
+        fmt::format("the range {} passes the largest {} number, {}", text, spelling_of(spec.type),
+                    decimal_text(largest_finite(spec.type), spec.type)));
+    const bool undefined = !is_trigonometric(spec) && (nearest - exact) * inward < 0 &&
+                           !std::isfinite(Expression(spec.function).precise(nearest).hi);
+    return undefined ? value_at(ordinal_of(nearest, spec.type) + inward, spec.type) : nearest;
+  };
+  spec.lo = end(range.lo, 1) + 0.0;
+  spec.hi = end(range.hi, -1) + 0.0;
+  refuse_if(spec.lo >= spec.hi, fmt::format("the range {} holds fewer than two {} numbers", text,
+                                            spelling_of(spec.type)));
+}
+
+FunctionSpec subject_of(const GenerateRequest& request) {
+  FunctionSpec spec{lower_case(trim(request.function)), request.unit, request.type};
+  // As `fit` spells them. With a degree they stay expressions, which take any degree.
+  if (!request.degree && (spec.function == "sin(x)" || spec.function == "cos(x)")) {
+    spec.function.resize(3);
+  }
+  if (!is_trigonometric(spec)) {
+    spec.function = trim(request.function);
+    const Expression parsed(spec.function);
+    refuse_if(!request.range,
+              "an expression needs --range; only sin, cos and sincos take every input");
+    refuse_if(
+        request.unit != Unit::radians || request.reduction || request.guarantee || request.mix,
+        "--unit, --reduction, --guarantee and --mix are for sin, cos and sincos, not for an "
+        "expression");
+  }
+  if (request.range) set_domain(spec, *request.range);
+  return spec;
+}
+
+ErrorBudget budget_of(const GenerateRequest& request) {
+  const auto& text = request.max_ulp ? request.max_ulp : request.max_error;
+  if (!text) return {};
+  const double limit = evaluate_constant(*text);
+  refuse_if(!(limit > 0) || std::isinf(limit),
+            fmt::format("the budget must be a positive number, not {}", *text));
+  return {request.max_ulp ? ErrorMetric::ulp : ErrorMetric::absolute, limit};
+}
+
+void require_sound_degree(int degree, const FunctionSpec& spec) {
+  refuse_if(degree < 0 || degree > max_degree(spec.type),
+            fmt::format("the degree must be from 0 to {} for {}, not {}", max_degree(spec.type),
+                        spelling_of(spec.type), degree));
+  refuse_if(has_sine(spec) && degree % 2 == 0,
+            fmt::format("a sine's degree must be odd, not {}", degree));
+}
+
+/// `word` as one word of a shell's command, on one line.
+std::string quoted_for_shell(std::string word) {
+  std::ranges::replace_if(
+      word, [](unsigned char c) { return c < ' '; }, ' ');
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("_+-./:").find(c) != std::string_view::npos;
+  };
+  return std::ranges::all_of(word, plain) ? word : "'" + word + "'";
+}
+
+}  // namespace
+
+Goal goal_of(const GenerateRequest& request) {
+  const int budgets = int{request.degree.has_value()} + int{request.max_error.has_value()} +
+                      int{request.max_ulp.has_value()};
+  refuse_if(budgets != 1, "give exactly one of --degree, --max-error and --max-ulp");
+  refuse_if(request.type == Type::f16x2 && request.rounding != Rounding::rn,
+            "--rounding is for f32 and f64: the FMA of f16x2 only rounds to nearest");
+  refuse_if(request.mix && (!request.max_error || !request.range || request.type != Type::f32 ||
+                            request.rounding != Rounding::rn ||
+                            request.target != CodeTarget::portable || request.guarantee),
+            "--mix needs --max-error and --range, and goes with none of --type, --rounding, "
+            "--target and --guarantee");
+
+  const FunctionSpec spec = subject_of(request);
+  if (request.degree) require_sound_degree(*request.degree, spec);
+  const std::string name =
+      request.name.value_or("fast_" + (is_trigonometric(spec) ? spec.function : "function"));
+  require_function_name(name);
+  const bool properties = is_trigonometric(spec) && (request.guarantee || request.max_ulp);
+  return {spec,
+          {budget_of(request), properties},
+          request.degree,
+          request.target,
+          request.rounding,
+          request.reduction,
+          name};
+}
+
+std::string command_of(const GenerateRequest& request) {
+  std::string command = "polytrig generate " + quoted_for_shell(request.function);
+  const auto add = [&](std::string_view option, const std::optional<std::string>& value) {
+    if (value) command += fmt::format(" --{} {}", option, quoted_for_shell(*value));
+  };
+  const auto add_choice = [&](std::string_view option, auto choice, auto usual) {
+    if (choice != usual) add(option, std::string(spelling_of(choice)));
+  };
+  if (request.degree) add("degree", std::to_string(*request.degree));
+  add("max-error", request.max_error);
+  add("max-ulp", request.max_ulp);
+  add("range", request.range);
+  add_choice("unit", request.unit, Unit::radians);
+  add_choice("type", request.type, Type::f32);
+  add_choice("target", request.target, CodeTarget::portable);
+  add_choice("rounding", request.rounding, Rounding::rn);
+  if (request.reduction) add("reduction", std::string(spelling_of(*request.reduction)));
+  if (request.guarantee) command += " --guarantee";
+  if (request.mix) command += " --mix";
+  add("name", request.name);
+  return command;
+}
+
+}  // namespace polytrig::kernels

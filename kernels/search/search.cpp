@@ -1,0 +1,64 @@
+#include "kernels/search/search.hpp"
+
+#include <fmt/format.h>
+
+#include "kernels/search/acceptance.hpp"
+#include "kernels/search/search_stage.hpp"
+#include "polytrig/error.hpp"
+
+namespace polytrig::kernels {
+namespace {
+
+[[noreturn]] void give_up(const Goal& goal, double best_error) {
+  const ErrorBudget& budget = goal.demands.budget;
+  const std::string_view option = budget.metric == ErrorMetric::ulp ? "--max-ulp" : "--max-error";
+  if (!(best_error < 1e300)) {
+    throw CheckFailed("no candidate has a finite error and the properties that are asked for");
+  }
+  throw CheckFailed(fmt::format("{0} {1} cannot be met in {2}; the best that can is {0} {3}",
+                                option, budget.limit, spelling_of(goal.subject.type),
+                                rounded_up(best_error, 3)));
+}
+
+SearchResult reduce_exactly(const Goal& goal, Device device, const Progress& progress) {
+  if (goal.degree || goal.reduction || goal.rounding != Rounding::rn) {
+    throw InputError(
+        "only an exact reduction reaches that far, and it goes with none of --degree, --reduction "
+        "and --rounding; narrow the range, or leave it out for a fast path and a fallback");
+  }
+  SearchResult winner{exactly_reduced_function(goal), "exact reduction, in f64"};
+  winner.findings = check_function(winner.function, goal.name, device, progress, std::nullopt);
+  const double error = worst_by(goal.demands.budget.metric, winner.findings).error;
+  if (!meets(winner.findings, goal)) give_up(goal, error);
+  winner.table = {{winner.method, cost_of(winner.function), error, true}};
+  return winner;
+}
+
+}  // namespace
+
+int cycles_in_loop(const Cost& cost) {
+  constexpr int kSlotsOfLoop = 2;
+  constexpr int kCyclesOfSfuOperation = 8;
+  return std::max(cost.issue_slots + kSlotsOfLoop, kCyclesOfSfuOperation * cost.sfu_operations);
+}
+
+SearchResult search(const Goal& goal, Device device, const Progress& progress) {
+  std::vector<SearchStage> search_stages;
+  for (const Stage& stage : stages_for(goal)) {
+    if (auto winner = search_stages.emplace_back(goal, stage, device, progress).find_winner()) {
+      return *std::move(winner);
+    }
+  }
+  if (search_stages.empty()) return reduce_exactly(goal, device, progress);
+
+  // The widest arithmetic is the most accurate.
+  SearchStage& last = search_stages.back();
+  if (last.is_empty() && goal.reduction) {
+    throw InputError(fmt::format("--reduction {} cannot serve this range with this kind of budget",
+                                 spelling_of(*goal.reduction)));
+  }
+  if (last.is_empty() && !last.refusal().empty()) throw InputError(last.refusal());
+  give_up(goal, last.best_possible_error());
+}
+
+}  // namespace polytrig::kernels

@@ -1,0 +1,215 @@
+#include "kernels/search/search_stage.hpp"
+
+#include <utility>
+
+#include "kernels/search/acceptance.hpp"
+#include "kernels/search/coefficient_tuning.hpp"
+#include "kernels/verify/bound.hpp"
+#include "kernels/verify/samples.hpp"
+#include "support/parallel.hpp"
+
+namespace polytrig::kernels {
+namespace {
+
+constexpr std::size_t kSmallSample = 1 << 11;
+constexpr std::size_t kLargeSample = 1 << 16;  // More than there are halves.
+
+/// Tuning seldom takes more than this factor off an error.
+constexpr double kTunableFactor = 1.6;
+constexpr std::size_t kMaxTunedInLevel = 6;
+
+/// It takes off little where the last rounding makes the error, or where it has often failed.
+constexpr double kSlightFactor = 1.1;
+constexpr std::size_t kPatientTunings = 18;
+
+/// A candidate that fails its check is tuned again with the inputs that it failed at, unless
+/// its error passed the budget by far.
+constexpr int kChecksOfCandidate = 4;
+constexpr double kRetriedExcess = 1.08;
+
+/// With a given degree, more parts in the reduction must gain this factor to be worth their cost.
+constexpr double kWorthwhileGain = 1.25;
+
+}  // namespace
+
+SearchStage::SearchStage(Goal goal, Stage stage, Device device, Progress progress)
+    : goal_(std::move(goal)),
+      stage_(std::move(stage)),
+      device_(device),
+      progress_(std::move(progress)) {
+  progress_("fitting candidates", 0);
+  const Setting& setting = stage_.setting;
+  DegreeScan field =
+      candidates_for(goal_, setting, make_sample_set(setting.subject, goal_.demands, kSmallSample));
+  refusal_ = field.refusal;
+  std::ranges::stable_sort(field.candidates, {}, [](const Candidate& c) { return c.score.error; });
+  for (Candidate& candidate : field.candidates) {
+    if (std::isinf(penalised(candidate.score))) continue;
+    const Price price = price_of(candidate);
+    levels_[price].push_back({std::move(candidate)});
+  }
+}
+
+Function SearchStage::function_of(const Candidate& candidate) const {
+  Function function = stage_.frame;
+  function.fast = program_of(candidate);
+  return function;
+}
+
+SearchStage::Price SearchStage::price_of(const Candidate& candidate) const {
+  const Cost cost = cost_of(function_of(candidate));
+  return {goal_.target == CodeTarget::cuda ? cycles_in_loop(cost) : cost.issue_slots,
+          cost.issue_slots, cost.wide_reads};
+}
+
+double SearchStage::target_error() const {
+  if (!goal_.degree) return goal_.demands.budget.limit;
+  double least = INFINITY;
+  for (const auto& [price, level] : levels_)
+    least = std::min(least, level[0].candidate.score.error);
+  return kWorthwhileGain * least;
+}
+
+bool SearchStage::is_promising(const Candidate& candidate) const {
+  const auto known = shortfalls_.find(candidate.form.get());
+  const double expected = candidate.score.error * (known == shortfalls_.end() ? 1 : known->second);
+  return candidate.score.miss == 0 && std::isfinite(expected) &&
+         expected <= goal_.demands.budget.limit;
+}
+
+const SampleSet& SearchStage::large_sample() {
+  if (!large_sample_)
+    large_sample_ = make_sample_set(stage_.setting.subject, goal_.demands, kLargeSample);
+  return *large_sample_;
+}
+
+void SearchStage::tune_all(const std::vector<Entry*>& entries) {
+  const SampleSet& sample_set = large_sample();
+  parallel_for(entries.size(), [&](std::size_t i) {
+    Entry& entry = *entries[i];
+    if (!std::exchange(entry.is_tuned, true)) entry.candidate = tuned(entry.candidate, sample_set);
+  });
+}
+
+std::optional<CheckResult> SearchStage::prove(Candidate& candidate) {
+  const ErrorBudget& budget = goal_.demands.budget;
+  for (int attempt = 1; is_promising(candidate); ++attempt) {
+    const CheckResult findings =
+        check_function(function_of(candidate), goal_.name, device_, progress_, goal_.demands);
+    if (meets(findings, goal_)) return findings;
+
+    // What defeats one candidate tends to defeat its neighbours, so the whole contest learns it.
+    large_sample_.value().add(findings.offenders);
+    const double error = worst_by(budget.metric, findings).error;
+    const bool missed_property = goal_.demands.properties && !all_hold(findings.properties);
+    // The error of doubles is a bound on their roundings, which no tuning takes back. It is cheap
+    // to estimate, so each candidate gets its own.
+    const bool bounded = goal_.subject.type == Type::f64;
+    const bool close = missed_property || (!bounded && error < kRetriedExcess * budget.limit);
+    if (!close || attempt == kChecksOfCandidate || candidate.polynomials.empty()) {
+      if (!missed_property && !bounded)
+        shortfalls_[candidate.form.get()] = error / candidate.score.error;
+      candidate.score.error = error;
+      break;
+    }
+    candidate = tuned(candidate, large_sample());
+  }
+  return std::nullopt;
+}
+
+std::optional<SearchResult> SearchStage::find_winner() {
+  const double target = target_error();
+  const bool widened = stage_.setting.arithmetic != goal_.subject.type;
+  std::size_t tuned_in_vain = 0;
+  for (auto& [price, level] : levels_) {
+    const double factor =
+        widened || tuned_in_vain >= kPatientTunings ? kSlightFactor : kTunableFactor;
+    const double limit = target * (goal_.degree ? 1 : factor);
+    std::vector<Entry*> near;
+    for (Entry& entry : level) {
+      if (entry.candidate.score.error <= limit) near.push_back(&entry);
+    }
+    if (near.empty()) continue;
+    near.resize(std::min(near.size(), kMaxTunedInLevel));
+    progress_("tuning coefficients", 0);
+    tune_all(near);
+    std::ranges::stable_sort(near, {}, [](Entry* e) { return penalised(e->candidate.score); });
+    for (Entry* entry : near) {
+      Candidate& candidate = entry->candidate;
+      if (!candidate.polynomials.empty())
+        candidate.score = large_sample().score(program_of(candidate));
+      const std::optional<CheckResult> findings = prove(candidate);
+      if (!findings) continue;
+      SearchResult winner{function_of(candidate), describe(candidate), *findings};
+      const double error = worst_by(goal_.demands.budget.metric, *findings).error;
+      winner.table = table_around(price, {winner.method, cost_of(winner.function), error, true});
+      return winner;
+    }
+    tuned_in_vain += near.size();
+  }
+  return std::nullopt;
+}
+
+double SearchStage::best_possible_error() {
+  std::vector<Entry*> entries;
+  for (auto& [price, level] : levels_) {
+    for (Entry& entry : level) entries.push_back(&entry);
+  }
+  const auto by_error = [](Entry* entry) { return penalised(entry->candidate.score); };
+  std::ranges::stable_sort(entries, {}, by_error);
+  const bool bounded = goal_.subject.type == Type::f64;
+  entries.resize(std::min(entries.size(), bounded ? 2 * kMaxTunedInLevel : kMaxTunedInLevel / 2));
+  tune_all(entries);
+  for (Entry* entry : entries) {
+    if (!bounded) break;
+    const WorstErrors bound = estimate_bound(function_of(entry->candidate));
+    const bool in_ulps = goal_.demands.budget.metric == ErrorMetric::ulp;
+    entry->candidate.score.error = (in_ulps ? bound.ulp : bound.absolute).error;
+  }
+  std::ranges::stable_sort(entries, {}, by_error);
+
+  const Demands any_error{{goal_.demands.budget.metric}, goal_.demands.properties};
+  for (const Entry* entry : entries) {
+    const CheckResult findings =
+        check_function(function_of(entry->candidate), goal_.name, device_, progress_, any_error);
+    if (satisfies(findings, any_error)) return worst_by(any_error.budget.metric, findings).error;
+  }
+  return INFINITY;
+}
+
+std::vector<Alternative> SearchStage::table_around(const Price& price, const Alternative& chosen) {
+  constexpr std::size_t kLinesEachWay = 3;
+  // One line for each operation count; the last part of a price is too fine to show.
+  const auto count_of = [](const Price& any) { return std::pair(any[0], any[1]); };
+  std::map<std::pair<int, int>, Entry*> best;
+  for (auto& [level_price, level] : levels_) {
+    Entry*& leader = best.try_emplace(count_of(level_price), &level.front()).first->second;
+    for (Entry& entry : level) {
+      if (entry.candidate.score.error < leader->candidate.score.error) leader = &entry;
+    }
+  }
+  std::vector<Entry*> cheaper;
+  std::vector<Entry*> dearer;
+  for (const auto& [count, entry] : best) {
+    // A cheaper candidate that seems to keep the budget failed on more than the small sample.
+    const bool misleads =
+        !goal_.degree && entry->candidate.score.error <= goal_.demands.budget.limit;
+    if (count < count_of(price) && !misleads) cheaper.push_back(entry);
+    if (count > count_of(price) && dearer.size() < kLinesEachWay) dearer.push_back(entry);
+  }
+  tune_all(dearer);
+
+  std::vector<Alternative> table;
+  const auto add_if_more_accurate = [&](const Entry* entry) {
+    const Candidate& candidate = entry->candidate;
+    if (!table.empty() && candidate.score.error >= 0.95 * table.back().error) return;
+    table.push_back({describe(candidate), cost_of(function_of(candidate)), candidate.score.error});
+  };
+  std::ranges::for_each(std::span(cheaper).last(std::min(cheaper.size(), kLinesEachWay)),
+                        add_if_more_accurate);
+  table.push_back(chosen);
+  std::ranges::for_each(dearer, add_if_more_accurate);
+  return table;
+}
+
+}  // namespace polytrig::kernels

@@ -1,0 +1,59 @@
+// One stage of the search. Candidates are taken from cheap to dear; those that come near the budget
+// on a small sample are tuned on a large one, and those that then meet it are checked in full.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "kernels/search/degree_scan.hpp"
+#include "kernels/search/search.hpp"
+#include "kernels/search/stage.hpp"
+
+namespace polytrig::kernels {
+
+class SearchStage {
+ public:
+  SearchStage(Goal goal, Stage stage, Device device, Progress progress);
+
+  /// The cheapest candidate that meets the goal.
+  std::optional<SearchResult> find_winner();
+
+  /// The checked error of the most accurate candidate; infinite if there is none.
+  double best_possible_error();
+
+  [[nodiscard]] bool is_empty() const { return levels_.empty(); }
+
+  /// Why the first shape that has no fit has none.
+  [[nodiscard]] const std::string& refusal() const { return refusal_; }
+
+ private:
+  /// What is minimised, and then what breaks ties.
+  using Price = std::array<int, 3>;
+
+  struct Entry {
+    Candidate candidate;
+    bool is_tuned = false;
+  };
+
+  [[nodiscard]] Function function_of(const Candidate& candidate) const;
+  [[nodiscard]] Price price_of(const Candidate& candidate) const;
+  [[nodiscard]] bool is_promising(const Candidate& candidate) const;
+  [[nodiscard]] double target_error() const;
+
+  const SampleSet& large_sample();
+  void tune_all(const std::vector<Entry*>& entries);
+  std::optional<CheckResult> prove(Candidate& candidate);
+  std::vector<Alternative> table_around(const Price& price, const Alternative& chosen);
+
+  Goal goal_;
+  Stage stage_;
+  Device device_;
+  Progress progress_;
+  std::map<Price, std::vector<Entry>> levels_;  ///< Each in order of error.
+  std::optional<SampleSet> large_sample_;
+  std::string refusal_;
+  /// For shapes that have failed a check, by what factor the sample understated their error.
+  std::map<const ProgramForm*, double> shortfalls_;
+};
+
+}  // namespace polytrig::kernels

@@ -1,0 +1,206 @@
+// Remez's exchange replaces the whole reference by alternating peaks, at the cost of one linear
+// solve. That needs the Haar condition and enough peaks. Without them the linear program takes over
+// and swaps the peaks in one at a time.
+#include "remez/exchange/exchange.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "remez/exchange/first_reference.hpp"
+#include "remez/exchange/simplex.hpp"
+
+namespace polytrig::remez {
+namespace {
+
+/// Passes over the known peaks before new ones are looked for.
+constexpr int kMaxSweeps = 12;
+
+/// Remez's exchange takes about 5 iterations. After so many it is going round in circles.
+constexpr int kMaxRemezIterations = 30;
+
+/// Each stretch between reference points holds at least this many points of the grid.
+constexpr int kPointsPerRipple = 3;
+
+/// Peaks are first found to this relative accuracy, and exactly once it would fall below the next.
+constexpr double kRoughAccuracy = 1e-4, kFineAccuracy = 1e-9;
+
+/// A point at which the error is to be side * level.
+struct Anchor {
+  Sample sample;
+  int side;
+};
+
+Vector<Real> signed_terms(const Objective& objective, const Anchor& anchor) {
+  const std::vector<Real> terms = objective.terms(anchor.sample);
+  Vector<Real> row(objective.size());
+  for (int k = 0; k < objective.size(); ++k) row[k] = anchor.side > 0 ? terms[k] : -terms[k];
+  return row;
+}
+
+class Exchange {
+ public:
+  Exchange(Objective& objective, Grid& grid, double tolerance)
+      : objective_(objective), grid_(grid), tolerance_(tolerance) {}
+
+  Solution run(int max_iterations) {
+    start();
+    double gap = 1;
+    while (best_.iterations < max_iterations) {
+      ++best_.iterations;
+      if (!std::ranges::all_of(best_.coefficients, is_finite)) break;
+      resolve_ripples();
+      if (is_below_noise(objective_, grid_, best_, tolerance_)) return finish(Outcome::below_noise);
+
+      // Convergence is quadratic, so early peaks need not be exact; the last ones must be.
+      double accuracy = std::min(kRoughAccuracy, std::pow(gap, 4));
+      if (accuracy < std::max(tolerance_, kFineAccuracy)) accuracy = kFullAccuracy;
+      gap = measure(accuracy);
+      if (gap <= tolerance_ && accuracy > kFullAccuracy) gap = measure(kFullAccuracy);
+      if (gap <= tolerance_) return finish(Outcome::converged);
+      if (!exchange_all() && !exchange_singly()) break;
+    }
+    return finish(Outcome::stalled);
+  }
+
+ private:
+  Solution finish(Outcome outcome) {
+    best_.outcome = outcome;
+    return std::move(best_);
+  }
+
+  void start() {
+    for (Sample& sample : first_reference(objective_, grid_)) {
+      const int side = (reference_.size() % 2 == 0) == (sample.factor >= 0) ? 1 : -1;
+      reference_.push_back({std::move(sample), side});
+    }
+    level_reference();
+  }
+
+  [[nodiscard]] std::pair<Matrix<Real>, Vector<Real>> constraints() const {
+    Matrix<Real> rows(objective_.size() + 1, objective_.size());
+    Vector<Real> goals(rows.rows());
+    for (int i = 0; i < rows.rows(); ++i) {
+      rows.row(i) = signed_terms(objective_, reference_[i]).transpose();
+      goals[i] = reference_[i].side * reference_[i].sample.goal;
+    }
+    return {std::move(rows), std::move(goals)};
+  }
+
+  /// Solves for equal errors on an alternating reference. By de la Vallée Poussin's theorem their
+  /// size is a lower bound.
+  void level_reference() {
+    const int count = objective_.size();
+    auto [system, goals] = constraints();
+    system.conservativeResize(Eigen::NoChange, count + 1);
+    system.col(count).setConstant(-1);
+    const Vector<Real> solution = system.partialPivLu().solve(goals);
+    best_.coefficients.assign(solution.begin(), solution.end() - 1);
+    best_.lower = abs(solution[count]);
+    if (solution[count] >= 0) return;
+    for (Anchor& anchor : reference_) anchor.side = -anchor.side;
+  }
+
+  /// Returns the relative gap between the bounds.
+  double measure(double accuracy) {
+    best_.peaks = find_peaks(objective_, grid_, best_.coefficients, accuracy);
+    best_.upper = largest_error(best_.peaks);
+    if (objective_.size() == 0) best_.lower = best_.upper;
+    return std::abs(double{(best_.upper - best_.lower) / best_.upper});
+  }
+
+  void resolve_ripples() {
+    if (simplex_ && !objective_.is_haar())
+      return;  // Its points merge, with no ripple between them.
+    std::vector<Real> points;
+    for (const Anchor& anchor : reference_) points.push_back(anchor.sample.x);
+    std::ranges::sort(points);
+    const auto after = [&](const Real& x) {
+      return std::ranges::upper_bound(grid_, x, {}, &Sample::x);
+    };
+    for (std::size_t i = 1; i < points.size(); ++i) {
+      if (after(points[i]) - after(points[i - 1]) >= kPointsPerRipple) continue;
+      for (int j = 0; j <= kPointsPerRipple; ++j) {
+        const Real x =
+            points[i - 1] + (points[i] - points[i - 1]) * ((j + 0.5) / (kPointsPerRipple + 1));
+        if (const auto place = after(x); place[-1].x != x)
+          grid_.insert(place, objective_.sample(x));
+      }
+    }
+  }
+
+  bool exchange_all() {
+    if (simplex_ || !objective_.is_haar()) return false;
+    const std::size_t count = reference_.size();
+    std::vector<Peak> peaks = alternating_peaks(best_.peaks);
+    if (peaks.size() < count) return false;
+    thin_out(peaks, count);
+    if (largest_error(peaks) < best_.upper) return false;
+    if (best_.iterations > kMaxRemezIterations) return false;
+    for (std::size_t i = 0; i < count; ++i) reference_[i] = {peaks[i].sample, sign(peaks[i].error)};
+    level_reference();
+    return true;
+  }
+
+  bool exchange_singly() {
+    if (!simplex_) {
+      const auto [rows, goals] = constraints();
+      simplex_.emplace(rows, goals, power_of_two(-0.5 * Precision::bits()));
+    }
+    for (const Peak& peak : best_.peaks) candidates_.push_back(peak.sample);
+    bool swapped = false;
+    for (int sweep = 0; sweep < kMaxSweeps && sweep_candidates(); ++sweep) swapped = true;
+    const std::ptrdiff_t kept = 4 * std::max(best_.peaks.size(), reference_.size());
+    if (std::ssize(candidates_) > kept)
+      candidates_.erase(candidates_.begin(), candidates_.end() - kept);
+    // A weight that the nudges have left slightly negative weakens the proof by this much.
+    best_.lower = simplex_->level() / simplex_->weights().cwiseAbs().sum();
+    return swapped;
+  }
+
+  /// Swaps in the candidates that exceed the level, the worst first, as long as they still do.
+  bool sweep_candidates() {
+    const auto error_at = [&](const Sample& sample) {
+      return objective_.error(best_.coefficients, sample);
+    };
+    const auto exceeds = [&](const Real& error) {
+      return abs(error) - simplex_->level() > simplex_->level() * (tolerance_ / 4);
+    };
+    std::vector<Peak> offenders;
+    for (const Sample& sample : candidates_) {
+      if (Real error = error_at(sample); exceeds(error)) offenders.push_back({sample, abs(error)});
+    }
+    std::ranges::stable_sort(offenders, std::greater(), &Peak::error);
+    bool swapped = false;
+    for (const Peak& offender : offenders) {
+      const Real error = error_at(offender.sample);
+      if (exceeds(error)) swapped |= swap_in({offender.sample, sign(error)});
+    }
+    return swapped;
+  }
+
+  bool swap_in(const Anchor& anchor) {
+    const Eigen::Index place =
+        simplex_->enter(signed_terms(objective_, anchor), anchor.side * anchor.sample.goal);
+    if (place < 0) return false;
+    reference_[place] = anchor;
+    for (int k = 0; k < objective_.size(); ++k) best_.coefficients[k] = simplex_->coefficients()[k];
+    return true;
+  }
+
+  Objective& objective_;
+  Grid& grid_;
+  double tolerance_;
+  Solution best_;
+  std::vector<Anchor> reference_;
+  std::optional<Simplex<Real>> simplex_;
+  std::vector<Sample> candidates_;  ///< The peaks of the last few iterations.
+};
+
+}  // namespace
+
+Solution exchange(Objective& objective, Grid& grid, double tolerance, int max_iterations) {
+  return Exchange(objective, grid, tolerance).run(max_iterations);
+}
+
+}  // namespace polytrig::remez

@@ -1,0 +1,85 @@
+// A problem in the form that the solvers work on.
+//
+// With the fixed terms moved to the function's side and the lowest free power m factored out, the
+// weighted error is
+//
+//   e(x) = factor(x) * sum_k c_k x^(power_k - m) - goal(x),
+//
+// where factor = weight * x^m and goal = weight * (function - fixed terms). Both are bounded in a
+// well-posed problem, even at a zero of the function under relative error.
+#pragma once
+
+#include <vector>
+
+#include "polytrig/fit.hpp"
+#include "remez/expression/evaluator.hpp"
+#include "remez/expression/interval.hpp"
+#include "remez/expression/limit.hpp"
+
+namespace polytrig::remez {
+
+struct Sample {
+  Real x, factor, goal;
+  bool is_break = false;  ///< An end of the range, or a point where e may have a kink.
+};
+
+/// One for each free power.
+using Coefficients = std::vector<Real>;
+
+/// Belongs to the working precision at which it was made.
+class Objective {
+ public:
+  /// `problem.powers` ascends and includes the fixed powers.
+  explicit Objective(const FitProblem& problem);
+  Objective(const Objective&) = delete;
+  Objective& operator=(const Objective&) = delete;
+
+  /// The powers left to choose. Those that symmetry or a pole of the weight sets to 0 are absent.
+  [[nodiscard]] const std::vector<int>& powers() const { return powers_; }
+  [[nodiscard]] int size() const { return static_cast<int>(powers_.size()); }
+
+  [[nodiscard]] const Interval& range() const { return range_; }
+
+  /// The range, or its longer side of 0 where the error is symmetric.
+  [[nodiscard]] const Interval& domain() const { return domain_; }
+
+  /// Whether no polynomial of the free powers has as many roots in the domain as it has terms.
+  [[nodiscard]] bool is_haar() const;
+
+  /// The domain, or its longer side of 0 if only there the powers are a Haar system.
+  [[nodiscard]] Interval haar_part() const;
+
+  /// Whether the powers skip and `haar_part` ends at 0, so that it behaves as half of a range.
+  [[nodiscard]] bool is_half_range() const;
+
+  /// These throw InputError, naming the point, where the error is unbounded or undefined.
+  Sample sample(const Real& x);
+  Sample sample_break(const Real& x);
+
+  /// The derivatives of the error with respect to the coefficients.
+  [[nodiscard]] std::vector<Real> terms(const Sample& sample) const;
+
+  [[nodiscard]] Real error(const Coefficients& coefficients, const Sample& sample) const;
+
+  [[nodiscard]] const Formula& formula() const { return formula_; }
+  [[nodiscard]] int function_node() const { return function_; }
+  Evaluator& evaluator() { return evaluator_; }
+
+ private:
+  int append_power(int power);
+  void append_goal(const FitProblem& problem);
+  void use_symmetry(const FitProblem& problem);
+  void append_factor();
+  int weighted(int node);
+  [[nodiscard]] std::vector<int> sides_within_range(const Real& x) const;
+  [[noreturn]] void refuse_point(int node, Limit::Kind kind, const Real& x) const;
+
+  Interval range_, domain_;
+  std::vector<int> powers_;
+  bool relative_;
+  Formula formula_;
+  int function_ = -1, weight_ = -1, goal_ = -1, factor_ = -1;
+  Evaluator evaluator_;
+};
+
+}  // namespace polytrig::remez

@@ -1,0 +1,35 @@
+// The local extrema of a polynomial's error.
+#pragma once
+
+#include <vector>
+
+#include "remez/exchange/adaptive_grid.hpp"
+
+namespace polytrig::remez {
+
+struct Peak {
+  Sample sample;
+  Real error;
+};
+
+/// Finds a peak's height as closely as a double can tell.
+constexpr double kFullAccuracy = 1e-15;
+
+/// The local maxima of |error| in ascending order, with their heights to a relative `accuracy`.
+/// Those that are low beside a neighbour of the same sign are left where the grid has them.
+std::vector<Peak> find_peaks(Objective& objective, const Grid& grid,
+                             const Coefficients& coefficients, double accuracy = kFullAccuracy);
+
+Real largest_error(const std::vector<Peak>& peaks);
+
+/// The highest peak of each run of one sign. The sign is that of error / factor, which is what
+/// alternates if the weight changes sign.
+std::vector<Peak> alternating_peaks(const std::vector<Peak>& peaks);
+
+/// Drops the lowest of alternating peaks until `count` are left that still alternate.
+void thin_out(std::vector<Peak>& peaks, std::size_t count);
+
+/// The largest |error| at the grid's own points.
+Real sampled_error(const Objective& objective, const Grid& grid, const Coefficients& coefficients);
+
+}  // namespace polytrig::remez

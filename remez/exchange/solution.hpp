@@ -1,0 +1,36 @@
+// What a method finds at one working precision.
+#pragma once
+
+#include <vector>
+
+#include "remez/exchange/peaks.hpp"
+
+namespace polytrig::remez {
+
+enum class Outcome {
+  converged,
+  below_noise,  ///< The error is too close to the rounding noise. At any precision, if the fit is
+                ///< exact.
+  stalled,
+};
+
+struct Solution {
+  Outcome outcome = Outcome::stalled;
+  Coefficients coefficients;
+  Real lower, upper;  ///< Bounds on the least error; `upper` is the error of `coefficients`.
+  Real noise;         ///< What rounding may add to any value of the error.
+  std::vector<Peak> peaks;
+  int iterations = 0;
+};
+
+/// For each free power, log2 of the most that a coefficient of 1 adds to the error.
+std::vector<double> log2_term_sizes(const Objective& objective, const Grid& grid);
+
+Real largest_goal(const Grid& grid);
+
+/// Sets the solution's noise, and says whether it hides relative changes of `tolerance` in the
+/// error.
+bool is_below_noise(const Objective& objective, const Grid& grid, Solution& solution,
+                    double tolerance);
+
+}  // namespace polytrig::remez

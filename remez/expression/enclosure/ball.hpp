@@ -1,0 +1,64 @@
+// Balls: a midpoint and a radius that together are sure to hold a real number.
+#pragma once
+
+#include <string>
+
+#include "remez/expression/enclosure/arb.hpp"
+#include "remez/expression/real.hpp"
+
+namespace polytrig::remez {
+
+/// Like a Real, a ball is computed at the thread's working precision.
+class Ball {
+ public:
+  Ball();
+  Ball(double value) : Ball() { arb_set_d(value_, value); }
+  /// Holds every number from `lo` to `hi`, and by rounding a few more.
+  Ball(const Real& lo, const Real& hi);
+  Ball(const Ball& other) : Ball() { arb_set(value_, other.value_); }
+  Ball(Ball&& other) noexcept : Ball() { arb_swap(value_, other.value_); }
+  Ball& operator=(Ball other) noexcept {
+    arb_swap(value_, other.value_);
+    return *this;
+  }
+  ~Ball() { arb_clear(value_); }
+
+  /// The value of an Arb function, as in `Ball::of(arb_sin, x)`.
+  template <class Function, class... Operands>
+  static Ball of(Function function, const Operands&... operands) {
+    Ball result;
+    function(result.value_, operands.get()..., Precision::bits());
+    return result;
+  }
+
+  arb_ptr get() { return value_; }
+  [[nodiscard]] arb_srcptr get() const { return value_; }
+
+  friend Ball operator+(const Ball& a, const Ball& b) { return of(arb_add, a, b); }
+  friend Ball operator-(const Ball& a, const Ball& b) { return of(arb_sub, a, b); }
+  friend Ball operator*(const Ball& a, const Ball& b) { return of(arb_mul, a, b); }
+  friend Ball operator/(const Ball& a, const Ball& b) { return of(arb_div, a, b); }
+
+  /// These hold only if they do for every pair of members.
+  friend bool operator<(const Ball& a, const Ball& b) { return arb_lt(a.value_, b.value_) != 0; }
+  friend bool operator<=(const Ball& a, const Ball& b) { return arb_le(a.value_, b.value_) != 0; }
+
+ private:
+  arb_t value_;
+};
+
+inline Ball point_ball(const Real& x) { return {x, x}; }
+inline bool is_finite(const Ball& x) { return arb_is_finite(x.get()) != 0; }
+inline bool holds_zero(const Ball& x) { return arb_contains_zero(x.get()) != 0; }
+
+/// A decimal number, or a hexadecimal one after 0x.
+Ball literal_ball(const std::string& literal);
+
+/// Exact numbers that no member is below, or above.
+Ball lower_end(const Ball& x);
+Ball upper_end(const Ball& x);
+
+/// A whole number that log2 of no member's magnitude exceeds. It is under 1 too high.
+double log2_bound(const Ball& x);
+
+}  // namespace polytrig::remez

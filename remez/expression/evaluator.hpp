@@ -1,0 +1,68 @@
+// Evaluates a formula to the working precision, whatever cancels on the way.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "remez/expression/formula.hpp"
+
+namespace polytrig::remez {
+
+/// The low bits of a result that may be wrong.
+constexpr int kLostBits = 12;
+
+/// Powers up to this vary no faster than the polynomials that any grid resolves.
+constexpr int kGentlePower = 8;
+
+/// Carries an estimate of the rounding error beside each value, and starts again with twice the
+/// bits while an output has lost too many: (1 - cos(x)) / x^2 is as accurate at 1e-30 as at 1.
+class Evaluator {
+ public:
+  /// The formula must outlive the evaluator.
+  Evaluator(const Formula& formula, std::vector<int> outputs);
+
+  /// The nodes in `at_singularity` take their argument to be the singular one, which `x` may miss
+  /// by a rounding error. They yield NaN unless they are continuous there.
+  void evaluate(const Real& x, const std::vector<int>& at_singularity = {});
+
+  [[nodiscard]] const Formula& formula() const { return *formula_; }
+  [[nodiscard]] const Real& value(int node) const { return frames_[level_].values[node]; }
+  [[nodiscard]] double log2_error(int node) const { return frames_[level_].log2_errors[node]; }
+
+  /// From now on this output need only be accurate beside `scale`, which is cheaper near its zeros.
+  void measure_against(int node, const Real& scale);
+
+  /// A smooth quantity that is zero where the node has a pole, a kink or a cusp, if it can have
+  /// any.
+  [[nodiscard]] std::optional<Real> guard(int node) const;
+
+ private:
+  /// The state of all nodes at one precision. Constants are computed once.
+  struct Frame {
+    std::vector<Real> values;
+    std::vector<double> log2_errors;
+  };
+
+  void compute(int index, const Real& x);
+  void compute_at_singularity(int index);
+  [[nodiscard]] double inherited_log2_error(int index) const;
+  [[nodiscard]] double log2_slope(int index) const;
+  [[nodiscard]] bool is_noise(int index) const;
+  [[nodiscard]] bool is_accurate(int index) const;
+
+  const Formula* formula_;
+  std::vector<int> outputs_;
+  std::vector<double> log2_scales_;
+  int bits_;
+  std::vector<Frame> frames_;
+  int level_ = 0;
+};
+
+/// One node's operation, rounded once. Returns MPFR's ternary value, which is 0 for an exact
+/// result.
+int apply_precisely(const Node& node, Real& result, const Real& left, const Real& right);
+
+/// The value of a constant expression. Throws InputError unless it is finite.
+Real constant_value(std::string_view text);
+
+}  // namespace polytrig::remez

@@ -1,0 +1,22 @@
+// The range of a problem, at the working precision.
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "remez/expression/real.hpp"
+
+namespace polytrig::remez {
+
+struct Interval {
+  Real lo, hi;
+
+  [[nodiscard]] Real width() const { return hi - lo; }
+  [[nodiscard]] Real reach() const { return std::max(abs(lo), abs(hi)); }
+  [[nodiscard]] bool crosses_zero() const { return lo < 0 && hi > 0; }
+};
+
+/// The range, with the bits to tell its ends apart. Throws InputError if it is empty or reversed.
+Interval checked_interval(const std::string& lo, const std::string& hi);
+
+}  // namespace polytrig::remez

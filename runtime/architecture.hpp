@@ -1,0 +1,27 @@
+// What one multiprocessor of each architecture holds, for planning without that GPU at hand.
+#pragma once
+
+#include <optional>
+
+namespace polytrig::runtime {
+
+/// The first with the 16 x 8 x 16 half-precision product.
+constexpr int kTensorArchitecture = 80;
+
+struct MultiprocessorLimits {
+  int architecture = 0;  ///< As in sm_XX.
+  int warps = 0;
+  int blocks = 0;
+  int shared_kib = 0;
+
+  /// From sm_80 on, the driver keeps 1 KiB of each block's shared memory for itself.
+  [[nodiscard]] int reserved_shared_bytes() const { return architecture >= 80 ? 1024 : 0; }
+  [[nodiscard]] int max_block_shared_bytes() const {
+    return 1024 * shared_kib - reserved_shared_bytes();
+  }
+};
+
+/// Empty for an architecture that is not known here.
+std::optional<MultiprocessorLimits> multiprocessor_limits(int architecture);
+
+}  // namespace polytrig::runtime

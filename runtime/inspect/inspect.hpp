@@ -1,0 +1,38 @@
+// What the compiler made of a kernel. It needs NVRTC, but no GPU.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/inspect/loops.hpp"
+#include "runtime/inspect/resources.hpp"
+#include "runtime/source.hpp"
+
+namespace polytrig::runtime {
+
+struct KernelSpecimen {
+  Source source;
+  std::string kernel;  ///< Its symbol.
+  BlockNeeds block;
+};
+
+struct MachineCode {
+  std::string listing;  ///< Of the whole translation unit.
+  std::vector<Instruction> instructions;
+  std::vector<Loop> loops;
+};
+
+struct Inspection {
+  std::string target;      ///< Such as sm_90 or sm_90a.
+  std::string standalone;  ///< One .cu file, which opens with the nvcc command that builds it.
+  std::string ptx;
+  Resources resources;
+  std::optional<Occupancy> occupancy;  ///< From the driver if the GPU has this architecture.
+  std::optional<MachineCode> sass;     ///< Empty without nvdisasm.
+};
+
+/// Compiles for sm_ARCHITECTURE. Throws InputError.
+Inspection inspect(const KernelSpecimen& specimen, int architecture);
+
+}  // namespace polytrig::runtime

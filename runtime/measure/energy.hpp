@@ -1,0 +1,41 @@
+// The energy of a run and the mean power, for the whole board, from NVML's energy counter.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "runtime/measure/timing.hpp"
+
+namespace polytrig::runtime {
+
+struct EnergyUse {
+  Summary energy_mj;  ///< Of one run.
+  Summary power_w;
+  bool throttled = false;
+};
+
+struct EnergyPlan {
+  int rounds = 3;
+  double settle_seconds = 0.2;  ///< Under load before a window opens, so none of it is idle time.
+  double window_seconds = 1;    ///< About ten ticks of the counter.
+};
+
+/// Runs each contender back to back for a window in every round, in alternating order. Returns
+/// nothing where the GPU has no energy counter. A contender's `restore` counts towards its energy.
+std::optional<std::vector<EnergyUse>> measure_energy(const std::vector<Contender>& contenders,
+                                                     const EnergyPlan& plan = {});
+
+struct CounterReading {
+  double seconds = 0;
+  std::uint64_t energy_mj = 0;
+};
+
+/// Polls `read` and returns the mean power between two ticks of the counter at least a window
+/// apart. Between arbitrary moments, up to a tick's energy would be missed or added.
+/// Returns nothing if the counter stands still.
+std::optional<double> power_between_ticks_w(const std::function<CounterReading()>& read,
+                                            const EnergyPlan& plan);
+
+}  // namespace polytrig::runtime

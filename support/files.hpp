@@ -1,0 +1,38 @@
+// Reading and writing whole files. Failures throw InputError with the path and the system's reason.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace polytrig {
+
+/// The size of a regular file, without reading it.
+std::uintmax_t file_size(const std::filesystem::path& path);
+
+/// The file's bytes. A file larger than `max_bytes` is refused before it is read.
+std::string read_file(const std::filesystem::path& path, std::uintmax_t max_bytes = 1U << 30);
+
+/// Writes the file whole or not at all: readers see the old content until the new one is complete.
+/// A symbolic link is followed; a device or a pipe is written in place.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Throws what write_file would, so that a long computation does not end in a lost result.
+void require_writable(const std::filesystem::path& path);
+
+/// A fresh folder that is removed with its content.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace polytrig

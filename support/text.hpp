@@ -1,0 +1,25 @@
+// Small helpers for words that people type.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace polytrig {
+
+/// ASCII letters in lower case; other bytes are kept.
+std::string lower_case(std::string_view text);
+
+std::string_view trim(std::string_view text);
+
+/// The trimmed pieces between separators, empty ones included.
+std::vector<std::string> split(std::string_view text, char separator);
+
+/// The integer that is the whole of `text`, if it is one.
+std::optional<long long> parse_integer(std::string_view text);
+
+/// The candidate with the smallest edit distance to `word`, for "did you mean" messages.
+std::string nearest_word(std::string_view word, const std::vector<std::string>& candidates);
+
+}  // namespace polytrig
