@@ -70,11 +70,13 @@ void compare_with_sleef() {
       sum_tile_with_sleef(problem.input(), tile * kTileVoxels, by_sleef);
     });
   };
-  const auto ms = runtime::time_contenders({{run_sleef}, polynomial->contender()},
-                                           runtime::stopwatch_for(polytrig::Device::cpu));
+  const auto ms =
+      polytrig::runtime::time_contenders({{run_sleef}, polynomial->contender()},
+                                         polytrig::runtime::stopwatch_for(polytrig::Device::cpu));
 
   const mriq::Reference reference = mriq::full_reference(problem);
-  const auto report = [&](const char* name, const runtime::Summary& time, const mriq::Output& q) {
+  const auto report = [&](const char* name, const polytrig::runtime::Summary& time,
+                          const mriq::Output& q) {
     fmt::print("{:<10} {:8.2f} ms (spread {:.2f})  {:.2f} times SLEEF  relative L2 {:.1e}\n", name,
                time.median, time.spread(), ms[0].median / time.median,
                mriq::assess(q, reference).rel_l2_error);
