@@ -8,7 +8,7 @@
 namespace polytrig::experiments {
 namespace {
 
-/// Of timed work between two readings of the clocks. The first thus follows the warm-up.
+/// The clocks are read after this much timed work, so the first reading comes after the warm-up.
 constexpr double kClockIntervalMs = runtime::TimingPlan{}.warm_up_ms;
 
 bool has_time(const Entrant& entrant) { return entrant.findings.fields.contains("time_ms"); }

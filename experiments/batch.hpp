@@ -9,12 +9,12 @@
 
 namespace polytrig::experiments {
 
-/// A trial that has been examined.
+/// A point that has been run once and checked, and now waits to be timed.
 // NOLINTNEXTLINE(bugprone-exception-escape): a JSON value allocates while it is destroyed.
 struct Entrant {
   Findings findings;
   std::optional<runtime::Contender> contender;
-  /// The baseline that this point is, if any. The two then share one measurement.
+  /// If this point is itself a baseline, that baseline's name. The two then share one measurement.
   std::string same_as_baseline;
 };
 

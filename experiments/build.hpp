@@ -1,4 +1,4 @@
-// What the build puts into the program.
+// What the build embeds in the program: its version, its commit and the shipped configs.
 #pragma once
 
 #include "support/embedded.hpp"

@@ -11,15 +11,17 @@ namespace polytrig::experiments {
 /// Runs of one kernel on one GPU drift by about this much, which no single run's spread shows.
 constexpr double kUsualThreshold = 0.03;
 
-/// With too few samples for a spread, or an interquartile range past 5% of the median.
+/// Whether the time has too few samples to show a spread, or an interquartile range of more than 5%
+/// of the median.
 bool is_noisy(const runtime::Summary& time);
 
 enum class Verdict { faster, slower, indistinguishable };
 
 std::string_view to_string(Verdict verdict);
 
-/// What B is. It differs from A if their interquartile ranges are apart and one median exceeds the
-/// other by more than `threshold`: by more than half, if either has too few samples for a spread.
+/// Whether B is faster or slower than A. They differ only if their interquartile ranges do not
+/// overlap and one median exceeds the other by more than the fraction `threshold`. If either has
+/// too few samples to show a spread, the threshold is at least 0.5.
 Verdict judge(const runtime::Summary& a, const runtime::Summary& b,
               double threshold = kUsualThreshold);
 
@@ -29,7 +31,8 @@ struct Match {
   const Json* b = nullptr;
 };
 
-/// By workload and parameters, so the runs may come from different devices. A's points come first.
+/// Pairs the records by workload and parameters alone, so the two runs may come from different
+/// devices. A's points come first.
 std::vector<Match> match_points(const std::vector<Json>& a, const std::vector<Json>& b);
 
 }  // namespace polytrig::experiments

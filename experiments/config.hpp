@@ -22,15 +22,15 @@ struct Config {
   std::string device = "auto";
   bool energy = false;
   int rounds = 25;
-  double seconds = 0.5;  ///< For the timing of one point.
+  double seconds = 0.5;  ///< The time limit for timing one point.
   std::vector<std::string> baselines;
-  std::vector<Json> points;            ///< Each once, in the order of the sweeps.
-  std::vector<std::string> idle_axes;  ///< Those that it sets, but that bear on no point.
+  std::vector<Json> points;            ///< Without repeats, in the order of the sweeps.
+  std::vector<std::string> idle_axes;  ///< Axes that the config sets, but that affect no point.
 
   std::filesystem::path folder;       ///< What its paths are relative to.
   std::filesystem::path data_folder;  ///< Where else its files may be; empty if nowhere.
   std::set<std::string> optional_files;
-  Entry document;  ///< For the workload's options.
+  Entry document;  ///< The whole file, from which the workload reads its options.
 };
 
 /// `name` is a file, or else one of shipped_configs(). Throws InputError, naming the line.
@@ -43,8 +43,9 @@ Config parse_config(std::string_view text, const std::filesystem::path& file);
 std::vector<std::string> shipped_configs();
 Config shipped_config(const std::string& name);
 
-/// Beside the config if it is there, else in the data folder if it is there. If it is in neither,
-/// throws Skip for an optional file and returns the former path for any other.
+/// Looks for a file beside the config, and then in the data folder. If it is in neither, this
+/// throws Skip for an optional file. For any other it returns the path beside the config, so that
+/// the reader's error names that.
 std::filesystem::path locate_file(const Config& config, const std::string& name);
 
 }  // namespace polytrig::experiments

@@ -12,7 +12,8 @@ namespace {
 constexpr const char* kByteOrderMark = "\xEF\xBB\xBF";
 
 std::string text_cell(const std::string& text) {
-  // A spreadsheet evaluates what starts so, in quotes too, unless an apostrophe goes first.
+  // A spreadsheet takes a cell that starts with one of these for a formula, even in quotes, unless
+  // an apostrophe comes first.
   std::string cell = text.find_first_of("=+-@\t\r\n ") == 0 ? "\"'" : "\"";
   for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
   return cell + '"';

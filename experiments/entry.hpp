@@ -1,5 +1,5 @@
-// A config as a tree whose every value knows its line. It is read as people type it: a key in any
-// letter case and with - or _, a number with or without quotes, one value in place of a list.
+// A parsed config: a tree in which every value knows its line. Reading is lenient: a key may have
+// any letter case and - or _, a number may be in quotes, and one value may stand for a list.
 #pragma once
 
 #include <string>
@@ -10,19 +10,20 @@
 
 namespace polytrig::experiments {
 
-/// What reads a value throws InputError, naming the place and the key, if it is of another kind.
+/// One value of the config. Its getters throw InputError, naming the line and the key, if it is not
+/// of the kind that they read.
 struct Entry {
   enum class Kind { scalar, list, table };
 
   Kind kind = Kind::scalar;
-  std::string key;    ///< As typed. The items of a list have the list's.
+  std::string key;    ///< As typed. A list's items have the key of the list.
   std::string place;  ///< "FILE:LINE"
   std::string scalar;
   std::vector<Entry> children;
 
   [[noreturn]] void refuse(std::string_view reason) const;
 
-  /// What `action` returns. An InputError of its own is given this entry's place.
+  /// Calls `action`. If that throws InputError, this entry's line and key are added to the message.
   template <class Action>
   auto blame(const Action& action) const {
     try {
@@ -44,18 +45,19 @@ struct Entry {
   /// A list's items, or else this entry alone.
   [[nodiscard]] std::vector<Entry> items() const;
 
-  /// Refuses anything but a table with some of these keys, and names the nearest valid one.
+  /// Throws unless this is a table whose keys are all among `keys`. The message suggests the
+  /// nearest valid key.
   void allow_only(const std::vector<std::string>& keys) const;
   /// Null if the table has no such key.
   [[nodiscard]] const Entry* find(std::string_view name) const;
   [[nodiscard]] const Entry& at(std::string_view name) const;
 
-  /// The items of a key that may be absent.
+  /// The items under this key, or none if it is absent.
   [[nodiscard]] std::vector<Entry> items_of(std::string_view name) const;
-  /// False if the key is absent.
+  /// Whether the key is present and true.
   [[nodiscard]] bool is_set(std::string_view name) const;
 
-  /// The same for the same content, wherever it stands.
+  /// Text for hashing, which depends on the content but not on line numbers or the order of keys.
   [[nodiscard]] std::string canonical_text() const;
 };
 

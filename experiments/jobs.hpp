@@ -1,4 +1,5 @@
-// Points made ready for measuring: each with its trial, its key and the opening of its record.
+// Prepares a config's points for measuring. A job is one point, with the trial that runs it and the
+// record that describes it.
 #pragma once
 
 #include <memory>
@@ -9,7 +10,8 @@ namespace polytrig::experiments {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a JSON value allocates while it is destroyed.
 struct Job {
-  Json record;                   ///< Until it is measured: what identifies it, and its provenance.
+  /// Until the point is measured, it holds only the key, parameters and provenance.
+  Json record;
   std::unique_ptr<Trial> trial;  ///< Null once the record is final.
 
   [[nodiscard]] std::string key() const { return record["key"]; }
@@ -22,16 +24,17 @@ struct Job {
 // NOLINTNEXTLINE(bugprone-exception-escape): a JSON value allocates while it is destroyed.
 struct Group {
   Json input;
-  std::vector<std::size_t> points;  ///< Positions in the config's.
+  std::vector<std::size_t> points;  ///< Indices into Config::points.
 };
 
 std::vector<Group> group_by_input(const Config& config);
 
-/// A group's input, loaded, with a job for each of its points. Members die last to first, so the
-/// bench outlives its trials.
+/// A group's input, loaded, with a job for each of its points. The bench is declared first so that
+/// it is destroyed after its trials.
 struct LoadedGroup {
   std::unique_ptr<Bench> bench;  ///< Null if the whole group is skipped.
-  std::vector<std::pair<std::string, std::unique_ptr<Trial>>> baselines;  ///< Those that apply.
+  /// Not those that are skipped.
+  std::vector<std::pair<std::string, std::unique_ptr<Trial>>> baselines;
   std::vector<Job> jobs;
 };
 

@@ -11,20 +11,20 @@ namespace polytrig::experiments {
 
 using Json = nlohmann::ordered_json;
 
-/// Digits that no measurement has would only make the files larger.
+/// Rounds to significant digits. More than a measurement has would only make the files larger.
 double significant(double value, int digits = 6);
 
 /// `how` is "measured" or "modelled".
 Json summary_json(const runtime::Summary& summary, const char* how = "measured");
 runtime::Summary summary_from(const Json& json);
 
-/// One line, without its end. Bytes that are not UTF-8 are replaced.
+/// The JSON on one line, without a newline. Bytes that are not UTF-8 are replaced.
 std::string json_line(const Json& json);
 
 /// A string as it is, anything else as JSON.
 std::string plain_text(const Json& value);
 
-/// "method=poly degree=7"
+/// A point's parameters as text, such as "method=poly degree=7".
 std::string describe(const Json& parameters);
 
 template <class T>

@@ -1,23 +1,24 @@
-// Where a record came from, and whether it would come out the same now.
+// A record's provenance, and the hashes that decide whether an earlier record can be reused.
 #pragma once
 
 #include "experiments/config.hpp"
 
 namespace polytrig::experiments {
 
-/// The program and the device.
+/// The fields that name the program's version and the device.
 Json machine_provenance(Device device);
 
 /// The present moment, in UTC, as ISO 8601 writes it.
 std::string timestamp();
 
-/// Half of content_hash, which is plenty among the points of one folder.
+/// The first 16 digits of content_hash, which are plenty to tell the points of one folder apart.
 std::string short_hash(const std::vector<std::string_view>& parts);
 
-/// Of the running program's own bytes.
+/// The hash of the running executable.
 const std::string& program_hash();
 
-/// Changes with the program, the device, its driver, and how the config measures.
+/// A hash of the conditions that all points of a run share: the program, the device, its driver,
+/// and the config's options.
 std::string conditions_hash(const Config& config, Device device);
 
 }  // namespace polytrig::experiments

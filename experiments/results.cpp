@@ -32,7 +32,7 @@ std::shared_ptr<std::FILE> open_to_append(const std::filesystem::path& path) {
   return {file, [](std::FILE* done) { std::fclose(done); }};
 }
 
-/// Why this is no record, or an empty string.
+/// Why this is not a valid record, or an empty string if it is one.
 std::string record_fault(const Json& record) {
   const char* foreign = "this is not a record of polytrig run";
   try {

@@ -12,7 +12,7 @@ constexpr int kResultsFormat = 1;
 
 inline bool succeeded(const Json& record) { return record.at("status") == "ok"; }
 
-/// A model of the error alone succeeds without a time.
+/// A point whose error is only modelled succeeds without a time.
 inline bool is_timed(const Json& record) { return succeeded(record) && record.contains("time_ms"); }
 
 /// The records of a results file, or of the one in a folder. A last line that a kill cut short is
@@ -29,12 +29,12 @@ class ResultsFolder {
   /// The record with this key that an earlier run left, if its side file is still there too.
   [[nodiscard]] std::optional<Json> find(const std::string& key) const;
 
-  /// Makes sure that find() never returns the present record with this key, in this process or a
-  /// later one. The next keep_only() stores a measurement among the superseded, marked as retired.
+  /// Makes sure that find() never again returns the present record with this key, in this process
+  /// or a later one. The next keep_only() moves it to superseded.jsonl, marked as retired.
   void retire(const std::string& key);
 
-  /// Makes these records the whole of results.jsonl. The measurements that it held besides go to
-  /// superseded.jsonl, where find() still sees them. Returns how many went.
+  /// Rewrites results.jsonl to hold only these records. Its other successful records move to
+  /// superseded.jsonl, where find() still sees them. Returns how many moved.
   int keep_only(const std::vector<Json>& records);
 
   /// Returns when the record is on the disk.

@@ -15,8 +15,8 @@
 namespace polytrig::experiments {
 namespace {
 
-/// Points that are timed together. More would share the baselines' time better, but a kill would
-/// interrupt more work.
+/// How many points are timed together. A larger batch would time the baselines less often, but
+/// would lose more work if the process is killed.
 constexpr std::size_t kBatchPoints = 8;
 
 template <class Item, class Action>
@@ -26,7 +26,7 @@ void for_each_part(std::span<Item> items, std::size_t size, const Action& action
   }
 }
 
-/// Whatever the order of their axes.
+/// Ignores the order of the axes, which nlohmann::json sorts.
 bool is_same_point(const Json& a, const Json& b) { return nlohmann::json(a) == nlohmann::json(b); }
 
 bool gpu_is_lost() {
@@ -51,8 +51,9 @@ class Run {
         records_(config.points.size()) {}
 
   RunReport complete() {
-    // Every input is read before any is measured, so a bad one costs no time, and results.jsonl
-    // never holds a stale line beside its successor. Going backwards leaves the first one loaded.
+    // Every input is read before any is measured. A bad one is thus reported at once, and
+    // results.jsonl never holds an outdated line beside its replacement. Going backwards leaves the
+    // first input loaded.
     RunReport report;
     for (std::size_t g = groups_.size(); g-- > 0;) report.reused += reuse_records(g);
     report.superseded = folder_.keep_only(finished_records());
@@ -126,7 +127,8 @@ class Run {
       job.trial ? pending.push_back(&job) : finish(job);
     }
 
-    // Each compiled point holds its output's memory, so only enough to fill the cores wait at once.
+    // Points are compiled in waves just large enough to fill the cores, since each compiled point
+    // holds memory for its output.
     const std::size_t wave_points = (2 * thread_count() / kBatchPoints + 1) * kBatchPoints;
     baselines_.clear();
     for_each_part(std::span(pending), wave_points, [&](std::span<Job*> wave) {
@@ -135,7 +137,7 @@ class Run {
     });
   }
 
-  /// The baselines join the first wave.
+  /// The baselines are compiled along with the group's first wave.
   void compile(std::span<Job*> wave) {
     report_progress("Compiling");
     const std::size_t baselines = loaded_->baselines.size() - baselines_.size();

@@ -1,4 +1,4 @@
-// Running a config: whatever its folder lacks is compiled, measured and appended.
+// Runs a config. Every point that its results folder lacks is compiled, measured and appended.
 #pragma once
 
 #include "experiments/config.hpp"
@@ -6,8 +6,8 @@
 
 namespace polytrig::experiments {
 
-/// A point's kernel faulted, after which CUDA serves this process no more. The point is recorded as
-/// failed, and a new process goes on from there if it sets `keep_failures`.
+/// A point's kernel faulted, which leaves this process's CUDA context unusable. The point is
+/// recorded as failed. A new process that sets `keep_failures` goes on with the next one.
 class GpuLost : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

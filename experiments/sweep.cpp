@@ -25,7 +25,8 @@ std::vector<Entry> range_items(const Entry& range) {
   const double to = range.at("to").number(-kHuge, kHuge);
   if (to < from) range.refuse("'to' is below 'from'; a range counts upwards");
   const double step = range.find("step") != nullptr ? range.at("step").number(1 / kHuge, kHuge) : 1;
-  // Sums of decimal steps fall a little short of the end, and off the decimals that were meant.
+  // Steps such as 0.1 are inexact. The slack keeps the last value in, and printing 12 digits below
+  // restores the decimals that were meant.
   const double count = std::floor((to - from) / step + 1e-9) + 1;
   if (count > kMaxPoints) refuse_size(range, count);
   std::vector<Entry> items(static_cast<std::size_t>(count),

@@ -5,7 +5,7 @@
 
 namespace polytrig::experiments {
 
-/// Counted as the product of each sweep's axes, before points that are the same are merged.
+/// The limit on the combinations of the axes' values, counted before equal points are merged.
 constexpr int kMaxPoints = 10000;
 
 /// Sets the config's points and optional files. Each [sweep] gives every combination of its axes
@@ -15,7 +15,7 @@ void expand_sweeps(Config& config);
 /// The point with only the axes of its input.
 Json input_of(const Workload& workload, const Json& point);
 
-/// A method on an input, with every other axis as usual.
+/// The point that runs `method` on `input`, with every other axis at its default.
 Json baseline_point(const Workload& workload, const Json& input, const std::string& method);
 
 }  // namespace polytrig::experiments

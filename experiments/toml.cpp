@@ -34,8 +34,9 @@ std::size_t toml_token_length(std::string_view text) {
   return std::max<std::size_t>(std::ranges::find_if_not(text, is_letter) - text.begin(), 1);
 }
 
-/// What TOML forbids though its meaning is plain: Python's True, a spreadsheet's FALSE, the spaces
-/// of text copied from a web page, and lines that end in a lone carriage return.
+/// Repairs what TOML forbids although its meaning is plain: Python's True, a spreadsheet's FALSE,
+/// the no-break spaces of text copied from a web page, and lines that end in a lone carriage
+/// return.
 std::string strict_token(std::string_view token) {
   if (token == kNoBreakSpace) return " ";
   if (token == "\r") return "\n";

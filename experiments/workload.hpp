@@ -13,14 +13,15 @@ namespace polytrig::experiments {
 
 struct Config;
 
-/// The point, or the whole bench, does not apply here. Anything else that a trial throws makes its
-/// point a failure.
+/// Thrown when a point, or a whole input, does not apply to this device or these files. The point
+/// is then recorded as skipped. Any other exception records it as failed.
 class Skip : public InputError {
  public:
   using InputError::InputError;
 };
 
-/// Stored as FIELDs/KEY.EXTENSION beside the results, whose line names it under FIELD.
+/// A file that belongs to one record. With the field "slice", it is stored as slices/KEY.EXTENSION
+/// beside the results, and the record's "slice" holds that path.
 struct SideFile {
   std::string field;
   std::string extension;
@@ -29,33 +30,35 @@ struct SideFile {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a JSON value allocates while it is destroyed.
 struct Findings {
-  /// "details", "errors", "registers" and whatever else the line should hold. A model may give
-  /// its "time_ms", "energy_mj" and "power_w" here.
+  /// "details", "errors", "registers" and whatever else the record should hold. A point that is not
+  /// timed may give its own "time_ms", "energy_mj" and "power_w" here.
   Json fields;
   std::optional<SideFile> file;
-  /// For points whose runs differ in their work: time and energy are recorded for this many runs.
+  /// Time and energy are multiplied by this, so that points whose runs do different amounts of work
+  /// can be compared.
   double scale = 1;
 };
 
-/// One point. Its functions are called in this order, and the last three only if it is measured.
+/// Runs one point. Its functions are called in this order, the last three only if no earlier record
+/// can be reused.
 class Trial {
  public:
   virtual ~Trial() = default;
 
-  /// Of whatever code the point runs that is not part of the program itself.
+  /// A hash of the code that the point compiles at run time. Empty if there is none.
   [[nodiscard]] virtual std::string source_hash() const { return ""; }
 
-  /// Runs beside other trials' compile(), and never while anything is timed.
+  /// Called in parallel with other trials' compile(), and never while anything is timed.
   virtual void compile() {}
 
-  /// Runs the point once, with the device to itself.
+  /// Runs the point once and checks its result. Nothing else uses the device meanwhile.
   virtual Findings examine() = 0;
 
-  /// Nothing for a model.
+  /// The work to be timed. Nothing if the point is only modelled.
   virtual std::optional<runtime::Contender> contender() = 0;
 };
 
-/// One input, loaded. It outlives its trials.
+/// One loaded input, which makes the trials of all points that use it, and outlives them.
 class Bench {
  public:
   virtual ~Bench() = default;
@@ -69,25 +72,27 @@ class Bench {
 
 struct Workload {
   std::string name;
-  std::vector<Axis> axes;              ///< Those of the input first. One is "method".
-  std::vector<std::string> options;    ///< Its other keys, at the top of a config.
-  std::vector<std::string> baselines;  ///< Methods, unless the config names others.
+  std::vector<Axis> axes;            ///< The input's axes come first. One axis must be "method".
+  std::vector<std::string> options;  ///< Its keys that are not axes.
+  /// The default methods that every point is compared with.
+  std::vector<std::string> baselines;
   bool uses_gpu = true;
 
   /// Throws InputError for a fault in the options. May be null, as may `settle` and `conclude`.
   void (*check)(const Config& config) = nullptr;
-  /// Drops the axes that have no bearing on a point, so that it is measured only once.
+  /// Removes the axes that do not affect a point, such as the degree of `sinf`, so that equal
+  /// points are merged and measured once.
   void (*settle)(Json& point) = nullptr;
   /// `input` is a point with only the axes of the input.
   std::unique_ptr<Bench> (*open)(const Config& config, const Json& input, Device device) = nullptr;
-  /// The last words of a run. It may add files to the folder.
+  /// Returns the text that is printed at the end of a run. It may add files to the folder.
   std::string (*conclude)(const Config& config, const std::vector<Json>& records,
                           const std::filesystem::path& folder) = nullptr;
 };
 
 const std::vector<Workload>& all_workloads();
 
-/// NVRTC's version or the host compiler's: what kernels/runtime compiles with for this device.
+/// The version of the compiler that runtime/ uses for this device: NVRTC or the host compiler.
 std::string runtime_compiler(Device device);
 
 }  // namespace polytrig::experiments

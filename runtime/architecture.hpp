@@ -1,11 +1,12 @@
-// What one multiprocessor of each architecture holds, for planning without that GPU at hand.
+// The limits of one multiprocessor (SM) of each architecture, so that a launch can be planned
+// without that GPU at hand.
 #pragma once
 
 #include <optional>
 
 namespace polytrig::runtime {
 
-/// The first with the 16 x 8 x 16 half-precision product.
+/// The first architecture that has the half-precision mma.m16n8k16 instruction.
 constexpr int kTensorArchitecture = 80;
 
 struct MultiprocessorLimits {

@@ -12,11 +12,12 @@ namespace polytrig::runtime {
 /// Empty if none of these variables is set.
 std::filesystem::path cache_folder();
 
+/// The files that one compilation produced, such as a cubin, its PTX and the log.
 using Artifacts = std::vector<std::string>;
 
-/// What `build` returned for this key, now or in an earlier process. Entries appear atomically and
-/// carry a checksum, so processes may share the cache and a damaged entry is built again.
-/// A cache that cannot be written costs only time.
+/// Returns the artifacts stored under `key`, calling `build` first if there are none. Entries
+/// appear atomically and carry a checksum, so processes may share the cache and a damaged entry is
+/// built again. If the cache cannot be written, `build` is simply called every time.
 Artifacts cached(const std::string& key, const std::function<Artifacts()>& build);
 
 }  // namespace polytrig::runtime

@@ -15,7 +15,7 @@ struct Gpu {
   int multiprocessors = 0;
   int clock_mhz = 0;  ///< The highest SM clock.
   int max_threads_per_multiprocessor = 0;
-  int max_shared_bytes = 0;  ///< For one block.
+  int max_shared_bytes = 0;  ///< The most that one block can opt in to.
   int l2_bytes = 0;
   int cuda_version = 0;  ///< The newest that the driver supports: 13000 for 13.0.
 };

@@ -4,17 +4,17 @@
 
 namespace polytrig::runtime {
 
-/// A mark in the GPU's queue, stamped by the GPU's own clock.
+/// A CUDA event on the default stream.
 class Event {
  public:
   Event();
 
   void record() const;
 
-  /// Waits until the GPU has passed the mark. Returns at once if it was never recorded.
+  /// Waits until the GPU has reached the event. Returns at once if it was never recorded.
   void wait() const;
 
-  /// Waits, and returns the time from `start` to this mark.
+  /// Waits, and returns the GPU's time from `start` to this event.
   [[nodiscard]] double ms_since(const Event& start) const;
 
  private:

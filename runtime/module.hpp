@@ -34,7 +34,7 @@ class Kernel {
   /// The same, with one pointer to each argument.
   void launch_with(const LaunchShape& shape, void** arguments) const;
 
-  /// Throws InputError if the GPU has less.
+  /// Opts in to this much dynamic shared memory. Throws InputError if the GPU has less.
   void allow_shared_bytes(std::size_t bytes) const;
 
   [[nodiscard]] int registers() const;

@@ -14,6 +14,7 @@
 namespace polytrig::runtime {
 namespace {
 
+/// NVRTC has had a cache of its own, and the option --no-cache, since 12.9.
 constexpr int kFirstCachingNvrtc = 12090;
 
 const NvrtcLibrary& required_nvrtc() {
@@ -63,7 +64,8 @@ class NvrtcProgram {
                      words.data()) == 0;
   }
 
-  /// `getter` is nvrtcGetCUBIN or one of its kin, each of which has a twin that gives the size.
+  /// `getter` names a function such as nvrtcGetCUBIN. NVRTC pairs each with one such as
+  /// nvrtcGetCUBINSize.
   [[nodiscard]] std::string bytes(const std::string& getter) const {
     std::size_t size = 0;
     call_nvrtc((getter + "Size").c_str(), handle_.get(), &size);
@@ -111,7 +113,8 @@ Artifacts run_nvrtc(const Source& source, const std::string& target) {
   return artifacts;
 }
 
-/// A driver compiles PTX for any later architecture, unless it is specific to its own.
+/// Whether the GPU is newer than NVRTC. The driver can then still compile NVRTC's PTX, unless that
+/// is for an sm_XXa target.
 bool falls_back_to_ptx(int architecture) {
   return !required_nvrtc().knows(architecture) && has_gpu() && gpu().architecture == architecture;
 }

@@ -28,8 +28,8 @@ int nvrtc_version();
 /// Throws InputError unless NVRTC makes machine code for sm_ARCHITECTURE.
 void require_machine_code(int architecture);
 
-/// For a GPU that is newer than NVRTC, a clause that says how its kernels are compiled. Otherwise
-/// an empty string.
+/// If the GPU is newer than NVRTC, part of a message which says that the driver compiles its
+/// kernels from PTX. Otherwise an empty string.
 std::string ptx_fallback_note();
 
 /// Compiles for sm_ARCHITECTURE, as C++17 unless an option says otherwise. Results are cached.

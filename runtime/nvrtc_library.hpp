@@ -30,8 +30,8 @@ struct NvrtcLibrary {
 /// Why the driver cannot load what this NVRTC makes for the GPU, or an empty string.
 std::string nvrtc_mismatch(const NvrtcLibrary& nvrtc, const Gpu& gpu);
 
-/// The first that makes machine code for the GPU, else the first whose PTX the driver can compile,
-/// else the first that loads. CUDA 13's comes before CUDA 12's.
+/// Of the installed copies, the first that makes machine code for the GPU, else the first whose PTX
+/// the driver can compile, else the first that loads. CUDA 13's comes before CUDA 12's.
 const std::optional<NvrtcLibrary>& nvrtc_library();
 
 }  // namespace polytrig::runtime

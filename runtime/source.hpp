@@ -22,7 +22,8 @@ struct Source {
   bool architecture_specific = false;
 };
 
-/// The unit whose text is files[path]. It keeps only the files that this text includes.
+/// The translation unit whose main file is files[path]. Of the other files it keeps only those that
+/// are included, so that a change to the rest leaves its hash alone.
 Source make_source(const std::string& path, const SourceFiles& files);
 
 /// Identifies everything in `source` that the compiler sees.

@@ -35,7 +35,8 @@ Folders toolkit_roots() {
   return roots;
 }
 
-/// `root` is a Toolkit, a conda or Python environment, or site-packages or a CUDA folder in it.
+/// `root` may be a Toolkit, a conda or Python environment, its site-packages, or one of NVIDIA's
+/// folders in that.
 Folders toolkit_folders_under(const std::filesystem::path& root) {
   Folders folders = folders_starting_with(root / "targets", "");  // conda's headers.
   folders.insert(folders.begin(), root);

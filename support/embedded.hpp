@@ -1,4 +1,5 @@
-// Kernel skeletons are real files in folders called `skeletons`, built into the program as text.
+// A skeleton is the fixed part of a kernel that is compiled at run time. Skeletons are real files,
+// in folders called `skeletons`, which the build embeds in the program as text.
 #pragma once
 
 #include <map>
@@ -6,7 +7,8 @@
 
 namespace polytrig {
 
-/// Text by the path that an #include names it with, which is its path in the repository.
+/// Maps each file's path, as an #include writes it, to its text. That is its path in the
+/// repository.
 using SourceFiles = std::map<std::string, std::string>;
 
 }  // namespace polytrig

@@ -45,7 +45,8 @@ bool is_device_or_pipe(const fs::path& path) {
   return fs::is_other(fs::status(path, ignored));
 }
 
-/// The file that writing to `path` would change or create, also through a link that dangles.
+/// The file that writing to `path` would change or create. Symbolic links are followed, even one
+/// whose target does not exist yet.
 fs::path link_target(const fs::path& path) {
   constexpr int kMaxLinks = 40;  // As in Linux.
   std::error_code error;

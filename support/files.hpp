@@ -18,7 +18,8 @@ std::string read_file(const std::filesystem::path& path, std::uintmax_t max_byte
 /// A symbolic link is followed; a device or a pipe is written in place.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// Throws what write_file would, so that a long computation does not end in a lost result.
+/// Throws now if write_file would fail later. Call it before a long computation, whose result would
+/// otherwise be lost.
 void require_writable(const std::filesystem::path& path);
 
 /// A fresh folder that is removed with its content.

@@ -15,7 +15,8 @@ std::string content_hash(const std::vector<std::string_view>& parts) {
   };
   for (const std::string_view part : parts) {
     absorb(part);
-    // The length tells {"ab", "c"} from {"a", "bc"}, and carries the last bytes into all digits.
+    // Hashing the length tells {"ab", "c"} from {"a", "bc"}. Its 20 digits also mix the part's last
+    // bytes into every bit of the hash.
     absorb(fmt::format("{:020}", part.size()));
   }
   return fmt::format("{:016x}{:016x}", static_cast<std::uint64_t>(hash >> 64),

@@ -5,7 +5,7 @@
 
 namespace polytrig {
 
-/// The JSON value in a file's text. It is_discarded() if the text is no JSON, or nests far more
+/// Parses a user's file. The result is_discarded() if the text is not JSON, or if it nests far more
 /// deeply than any of our formats: copying or printing such a value would overflow the stack.
 inline nlohmann::ordered_json parse_json(std::string_view text) {
   using Json = nlohmann::ordered_json;

@@ -5,7 +5,8 @@
 
 namespace polytrig {
 
-/// Seeded numbers that are the same under every standard library, as its distributions are not.
+/// Seeded random numbers that are the same under every standard library. Those of
+/// std::uniform_real_distribution are not.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : engine_(seed) {}

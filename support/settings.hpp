@@ -1,4 +1,4 @@
-// Things spelled as a head and its settings, such as "scattered,samples=4096,seed=7".
+// Reads text of the form HEAD,KEY=VALUE,..., such as "scattered,samples=4096,seed=7".
 #pragma once
 
 #include <map>
@@ -17,14 +17,15 @@ class Settings {
   /// The text before the first comma, in lower case.
   static std::string head_of(std::string_view text);
 
-  // These throw InputError, naming the key, for a value of another kind or out of range.
+  // The getters return nothing if the key is absent. They throw InputError, naming the key, for a
+  // value of the wrong type or out of range.
   [[nodiscard]] std::optional<double> number(const std::string& key, double lo, double hi) const;
   [[nodiscard]] std::optional<long long> integer(const std::string& key, long long lo,
                                                  long long hi) const;
   /// The index of the value in `words`.
   [[nodiscard]] std::optional<int> choice(const std::string& key,
                                           const std::vector<std::string>& words) const;
-  /// Values with slashes between them; empty if the key is absent.
+  /// These read a list with slashes between its values, as in "warps=8/16".
   [[nodiscard]] std::vector<double> numbers(const std::string& key, double lo, double hi) const;
   [[nodiscard]] std::vector<long long> integers(const std::string& key, long long lo,
                                                 long long hi) const;

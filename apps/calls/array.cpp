@@ -10,7 +10,8 @@ std::uint64_t sign_bit_of(Type type) { return 1ULL << (8 * lane_bytes(type) - 1)
 
 }  // namespace
 
-// The bits of a positive number are its ordinal. Both devices store the lowest byte first.
+// A positive number's bits equal its ordinal, its rank among the numbers of its type. Both devices
+// are little-endian.
 Bytes encode(std::span<const double> values, Type type) {
   Bytes bytes(values.size() * lane_bytes(type));
   for (std::size_t i = 0; i < values.size(); ++i) {

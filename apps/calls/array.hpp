@@ -31,7 +31,8 @@ class Array {
  public:
   Array(Bytes bytes, Device device);
 
-  /// Every bit is set. That is a NaN of every type, so what a kernel misses passes for no result.
+  /// An array with every bit set. That is a NaN in every type, so an element that a kernel fails to
+  /// write cannot be mistaken for a result.
   static Array poisoned(std::size_t size, Device device);
 
   /// What the device's kernels take as a pointer.

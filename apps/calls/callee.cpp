@@ -90,7 +90,8 @@ GenerateRequest request_in(const Spelling& spelling, const CalleeContext& contex
   return request;
 }
 
-/// Without a budget, the worst error of an exhaustive check is a bound too.
+/// The error that the header promises: its budget, or else the worst error that an exhaustive check
+/// found.
 ErrorBudget promise_of(const Contract& contract) {
   if (std::isfinite(contract.budget.limit) || !contract.findings.exhaustive) return contract.budget;
   return {ErrorMetric::absolute, contract.findings.absolute.error};

@@ -18,13 +18,14 @@
 namespace polytrig::apps::calls {
 
 struct Callee {
-  std::string label;     ///< Its spelling.
+  std::string label;     ///< As the user spelled it.
   FunctionSpec subject;  ///< What it computes, and its domain.
   std::string definitions;
-  /// A statement that sets y[0], and y[1] for a sincos, from x, the constant c and the slot.
+  /// A statement that sets y[0], and y[1] for a sincos. It may use x, the second argument c, and
+  /// `slot`, the call's position in the unrolled loop.
   std::string call;
   bool cuda_only = false;
-  ErrorBudget promise;                        ///< Infinite for the library's functions.
+  ErrorBudget promise;  ///< Its error bound. Infinite for the library's functions.
   std::vector<std::string> compiler_options;  ///< For NVRTC.
 };
 
@@ -38,7 +39,7 @@ struct CalleeContext {
 /// Throws InputError, or CheckFailed for a request whose budget cannot be met.
 Callee load_callee(const std::string& spelling, const CalleeContext& context = {});
 
-/// The statement that calls `function` with `arguments` and stores the subject's results.
+/// The statement that calls `function` with `arguments` and stores its results in y.
 std::string call_statement(const FunctionSpec& spec, std::string_view function,
                            std::string_view arguments = "x");
 

@@ -16,16 +16,17 @@ struct Measurement {
   runtime::Summary kernel_ms;
   double calls = 0;                            ///< In one run.
   std::optional<double> gigabytes_per_second;  ///< For Mode::memory.
-  /// The library's precise function for the same job if that is among the callees, else the first
-  /// callee that does the job. Empty, with no speedup to speak of, for that first callee itself
-  /// unless it is the library's.
+  /// What `speedup` is relative to: the library's precise version of this function if that is among
+  /// the callees, else the first callee that computes the same function. In the second case it is
+  /// empty for that first callee, which then has no speed-up.
   std::string baseline;
   double speedup = 1;
 
   [[nodiscard]] double ns_per_call() const { return 1e6 * kernel_ms.median / calls; }
 };
 
-/// The callees, after those of their rivals that can run on this range and device.
+/// The callees, preceded by the library functions that compute the same and can run on this range
+/// and device.
 std::vector<Callee> with_rivals(const std::vector<Callee>& callees, const Interval& range,
                                 Device device);
 

@@ -9,11 +9,12 @@
 namespace polytrig::apps::calls {
 namespace {
 
-/// Twice a prime: whole pairs of halves, and no period in common with any shape.
+/// Twice a prime, so that halves form whole pairs and the samples' period shares no factor with a
+/// loop's shape.
 constexpr std::size_t kSampleCount = 2 * 8191;
 
-/// A chain walks this part of the range. Rounding can double its steps, so it starts at least four
-/// times as far from the upper end.
+/// A chain covers this fraction of the range. Rounding can double its steps, so every chain starts
+/// at least four times that far below the upper end.
 constexpr double kWalkedPart = 1.0 / 32;
 
 /// A multiprocessor holds up to 2,048 threads, and the usual numbers of chains divide 48.

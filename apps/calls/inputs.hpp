@@ -13,19 +13,20 @@
 
 namespace polytrig::apps::calls {
 
-/// The same numbers go to every function, whatever its unit of angle.
+/// The range of the inputs. The same numbers go to every function, whatever its unit of angle.
 struct Interval {
   double lo = 0, hi = 0;
 };
 
-/// Where the domains of all the callees meet. An end that none of them bounds is -pi or pi.
-/// Throws InputError if they do not meet.
+/// The intersection of the callees' domains. An end that none of them bounds is -pi or pi. Throws
+/// InputError if it is empty.
 Interval common_range(std::span<const Callee> callees);
 
 /// Whether the range lies within the callee's domain and its type.
 bool takes_range(const Callee& callee, const Interval& range);
 
-/// Safe to share between threads.
+/// The input arrays for one mode and range. A chain is a sequence of calls in one thread, each on
+/// the previous input plus a small step. Safe to share between threads.
 class CallInputs {
  public:
   CallInputs(Mode mode, const Interval& range, Device device);
@@ -37,7 +38,8 @@ class CallInputs {
   /// Seeded numbers of the type, uniform over the range.
   [[nodiscard]] std::vector<double> samples(Type type) const;
 
-  /// The input array repeats these: the samples, or the first inputs of the chains.
+  /// The values that the input array repeats: the samples in Mode::memory, otherwise the chains'
+  /// first inputs.
   [[nodiscard]] std::vector<double> pattern(Type type) const;
 
   /// The length of the input array, in arguments of a function.

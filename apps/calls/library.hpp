@@ -11,11 +11,11 @@ namespace polytrig::apps::calls {
 /// for which the libraries might take short cuts.
 constexpr float kSecondArgument = 1.703125F;
 
-/// Among functions that compute the same, the precise one comes first.
+/// All of them. Among functions that compute the same, the precise one comes first.
 const std::vector<Callee>& library();
 
-/// Those that compute the same function, however it is spelled and in any unit: doubles for a
-/// double, floats and halves for the others.
+/// The library's functions that compute the same as `callee`, in any unit of angle. A double
+/// function gets the double ones; any other gets those for floats and halves.
 std::vector<Callee> rivals_of(const Callee& callee);
 
 }  // namespace polytrig::apps::calls

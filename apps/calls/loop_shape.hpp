@@ -24,7 +24,7 @@ Mode parse_mode(std::string_view word);
 
 struct LoopShape {
   int chains = 1;   ///< Independent calls in a thread's loop. Only throughput has several.
-  int unroll = 1;   ///< Steps of a chain in one iteration, or vectors of the array for a thread.
+  int unroll = 1;   ///< Steps of a chain per iteration. In Mode::memory, vectors per thread.
   int threads = 1;  ///< For each block. Latency and the CPU have one.
   /// Lets the compiler trade occupancy for registers. It then interleaves more chains, and their
   /// shared constants stay in the operand cache.
@@ -36,12 +36,14 @@ struct LoopShape {
 /// Such as 8x4x256, followed by a + for free registers.
 std::string to_string(const LoopShape& shape);
 
-/// What is set here is not tuned. It is ignored where a mode or device has no such freedom.
+/// The parts of the shape that the user fixed, which are not tuned. A part is ignored where the
+/// mode or device cannot vary it.
 struct LoopShapeChoice {
   std::optional<int> chains, unroll, threads;
 };
 
-/// The first is a sound default. Throws InputError for a choice past the limits.
+/// The shapes that the tuner tries. The first is a sound default. Throws InputError for a choice
+/// past the limits.
 std::vector<LoopShape> candidate_shapes(Mode mode, Device device,
                                         const LoopShapeChoice& choice = {});
 

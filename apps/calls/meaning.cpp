@@ -14,7 +14,7 @@ namespace {
 
 using remez::Op;
 
-/// A node, given the meanings of its operands.
+/// The canonical form of a node, given those of its operands.
 std::string spelled_out(const remez::Node& node, std::string left, std::string right) {
   const bool commutes = node.op == Op::add || node.op == Op::multiply;
   if (commutes && right < left) std::swap(left, right);

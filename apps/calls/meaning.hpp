@@ -5,9 +5,9 @@
 
 namespace polytrig::apps::calls {
 
-/// Text that is the same for all spellings of "sin", "cos", "sincos" or an expression in x. It sees
-/// through blanks, case, brackets, aliases, the forms of a number, the order of two terms or
-/// factors, and such pairs as e^x and exp(x). Throws InputError.
+/// A canonical form of "sin", "cos", "sincos" or an expression in x. It ignores blanks, case,
+/// brackets, aliases, how a number is written and the order of two terms or factors, and it equates
+/// such pairs as e^x and exp(x). Throws InputError.
 std::string meaning_of(const std::string& function);
 
 }  // namespace polytrig::apps::calls

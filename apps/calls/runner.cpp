@@ -160,7 +160,8 @@ Bytes Runner::evaluate(std::span<const double> inputs) const {
   return output.bytes();
 }
 
-/// Repeats the walks of the first, the middle and the last thread, call by call.
+/// Repeats the chains of the first, the middle and the last thread with single calls, and compares
+/// the checksums.
 void Runner::check_chains() const {
   const Type type = callee_.subject.type;
   const Bytes checksums = timed_output(threads_ * sizeof(unsigned));

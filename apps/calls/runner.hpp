@@ -10,36 +10,36 @@
 
 namespace polytrig::apps::calls {
 
-/// The largest on the problem's samples, against the exact values.
+/// The largest errors on the samples of CallInputs, against the exact values.
 struct Errors {
   double max_abs_error = 0;
   double max_ulp_error = 0;
 };
 
-/// A callee in one shape of the skeleton, compiled and ready. The problem must outlive it.
+/// A callee in one loop shape, compiled and ready to run. The CallInputs must outlive it.
 class Runner {
  public:
   /// Throws InputError if the device cannot run the callee or the range leaves its domain. Safe to
   /// call from several threads at once.
   Runner(Callee callee, const CallInputs& problem, const LoopShape& shape);
 
-  /// It stays valid when this runner moves or ends.
+  /// The contender stays valid after this runner is moved or destroyed.
   [[nodiscard]] runtime::Contender contender() const;
 
-  /// In one run. A pair of halves counts as two calls, except for latency.
+  /// The number of calls in one run. A pair of halves counts as two, except in Mode::latency.
   [[nodiscard]] double calls() const;
 
-  /// Read and written in one run of Mode::memory.
+  /// The bytes read and written in one run of Mode::memory.
   [[nodiscard]] double streamed_bytes() const;
 
-  /// Runs the timed kernel. Throws CheckFailed if its results are not those of the calls that it
-  /// should make, if one is not finite, or if the callee breaks its promise.
+  /// Runs the timed kernel once. Throws CheckFailed if its results differ from those of single
+  /// calls, if one is not finite, or if the callee exceeds the error that it promises.
   [[nodiscard]] Errors check() const;
 
   [[nodiscard]] const Callee& callee() const { return callee_; }
   [[nodiscard]] const LoopShape& shape() const { return shape_; }
 
-  /// For each GPU thread.
+  /// Registers per thread. Nothing on the CPU.
   [[nodiscard]] std::optional<int> registers() const;
 
  private:

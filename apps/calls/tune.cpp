@@ -7,7 +7,8 @@
 namespace polytrig::apps::calls {
 namespace {
 
-/// Enough to rank the shapes. The winner is timed afresh, so luck here is not reported.
+/// Enough to rank the shapes. The winner is timed again afterwards, so a lucky sample here does not
+/// reach the results.
 constexpr runtime::TimingPlan kShapeTiming = {.max_rounds = 3, .max_seconds = 1};
 
 std::vector<Runner> candidate_runners(const Callee& callee, const CallInputs& problem,

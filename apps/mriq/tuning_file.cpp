@@ -11,6 +11,7 @@
 #include "runtime/nvrtc.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "support/json.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
@@ -31,8 +32,8 @@ constexpr std::string_view kTuningGeneration = "9c9cd3df3b93fbff140e447cac1c2986
 Json load_tuning(const std::filesystem::path& file) {
   std::error_code ignored;
   if (!std::filesystem::exists(file, ignored)) return {{"format", kTuningFormat}};
-  Json tuning = Json::parse(read_file(file), nullptr, false);
-  if (!tuning.is_object()) refuse_tuning(file, "it is not a JSON object");
+  Json tuning = parse_json(read_file(file));
+  if (!tuning.is_object()) refuse_tuning(file, "it is not a JSON object, or nests too deeply");
   if (tuning["format"] != kTuningFormat) {
     refuse_tuning(file,
                   fmt::format("its format is {}, not {}", tuning["format"].dump(), kTuningFormat));

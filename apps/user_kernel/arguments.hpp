@@ -12,7 +12,8 @@ struct Argument {
   numpy::Array content;  ///< The value itself, or what a pointer points to.
 };
 
-/// The numbers in the type `element`, or if that is null in the file's. Throws InputError.
+/// The data as an array of type `element`. If that is null, a file keeps its own type. Throws
+/// InputError.
 numpy::Array make_array(const Data& data, const numpy::Element* element);
 
 /// Each argument in the type of its parameter. Throws InputError if they do not match.

@@ -15,12 +15,12 @@ namespace polytrig::apps::user_kernel {
 /// What an argument or a global variable holds. With only a size, it is zeros.
 struct Data {
   std::string name;
-  std::string place;                             ///< Opens its error messages.
-  const numpy::Element* element = nullptr;       ///< Null if the kernel's signature is to decide.
-  std::optional<std::size_t> size;               ///< In numbers, so a float4 counts four.
-  std::vector<double> values;                    ///< Repeated to fill the size.
-  std::filesystem::path file;                    ///< A .npy file.
-  std::optional<std::array<double, 2>> uniform;  ///< From the first up to, not with, the second.
+  std::string place;                        ///< The config's file and line, for error messages.
+  const numpy::Element* element = nullptr;  ///< Null if the kernel's signature is to decide.
+  std::optional<std::size_t> size;          ///< In numbers, so a float4 counts four.
+  std::vector<double> values;               ///< Repeated to fill the size.
+  std::filesystem::path file;               ///< A .npy file.
+  std::optional<std::array<double, 2>> uniform;  ///< Random numbers in [first, second).
   std::optional<std::array<double, 2>> normal;   ///< Mean and standard deviation.
   std::uint64_t seed = 0;
 };

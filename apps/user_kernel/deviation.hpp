@@ -9,8 +9,8 @@ struct Deviation {
   double max_abs_error = 0;
 };
 
-/// Of an array from a reference of the same type and size. An infinity or a NaN counts for nothing
-/// where both have it, and makes both errors infinite anywhere else.
+/// How far an array is from a reference of the same type and size. An infinity or a NaN is ignored
+/// where both have the same one, and otherwise makes both errors infinite.
 Deviation deviation_of(const numpy::Array& array, const numpy::Array& reference);
 
 }  // namespace polytrig::apps::user_kernel

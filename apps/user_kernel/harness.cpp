@@ -16,9 +16,11 @@ namespace {
 constexpr unsigned kRegistersOfBlock = 65536;
 constexpr unsigned kMaxRegistersOfThread = 255;
 
-/// Double precision takes more registers, and the user's block must still fit.
+/// The option that limits registers. The double-precision reference needs more of them, and the
+/// user's block must still fit on a multiprocessor.
 std::string register_limit(const runtime::Extent& block) {
-  // Each of four schedulers has a quarter of the registers, and gives them out in eights.
+  // Each of the four schedulers has a quarter of the registers, and a thread gets a multiple of
+  // eight.
   const unsigned threads = (block.x * block.y * block.z + 127) / 128 * 128;
   return fmt::format("-maxrregcount={}",
                      std::min(kRegistersOfBlock / threads / 8 * 8, kMaxRegistersOfThread));

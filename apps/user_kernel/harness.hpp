@@ -1,4 +1,5 @@
-// A user's kernel with its arguments on the GPU, and its run on double-precision trigonometry.
+// Runs a user's kernel on the GPU. A first run, with double-precision sines and cosines, gives the
+// reference that each substitute is compared with.
 #pragma once
 
 #include "apps/user_kernel/arguments.hpp"
@@ -29,14 +30,16 @@ class Harness {
   [[nodiscard]] const std::string& source_hash() const { return source_hash_; }
   [[nodiscard]] std::string input_hash() const;
 
-  /// With `header` before the file. Safe to call from several threads at once.
+  /// Compiles the user's file with `header` included before it. Safe to call from several threads
+  /// at once.
   [[nodiscard]] Variant build(const std::string& header,
                               const std::vector<std::string>& options) const;
 
-  /// Runs it once. Each error is that of the array where it is largest.
+  /// Runs the variant once and compares its outputs with the reference. Each error is the largest
+  /// over the output arrays.
   Deviation check(const Variant& variant);
 
-  /// Every launch starts from the same data. The variant must outlive it.
+  /// Every launch starts from the same data. The variant must outlive the contender.
   runtime::Contender contender(const Variant& variant);
 
  private:
@@ -45,7 +48,7 @@ class Harness {
     std::size_t argument = 0;
     runtime::DeviceBuffer initial;
     numpy::Array reference;
-    bool is_written = false;  ///< By any variant so far.
+    bool is_written = false;  ///< Whether any variant so far has changed it.
   };
 
   [[nodiscard]] Variant load(const CompiledKernel& compiled) const;

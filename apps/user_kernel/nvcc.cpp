@@ -44,7 +44,7 @@ void replace_everywhere(std::string& text, const std::string& old, const std::st
   }
 }
 
-/// The compiler's complaints, without what polytrig's own additions make of them.
+/// The compiler's messages, without the follow-on errors in the code that polytrig adds.
 std::string in_user_terms(std::string message) {
   for (const std::string name : {"sinf", "cosf", "sincosf"}) {
     replace_everywhere(message, "polytrig_" + name, name);
@@ -128,7 +128,7 @@ class Compilation {
   std::vector<std::string> options_;
 };
 
-/// From the line ".global .u64 VARIABLE = SYMBOL;".
+/// Reads SYMBOL from the PTX line ".global .u64 VARIABLE = SYMBOL;".
 std::string symbol_held_by(const std::string& ptx, const std::string& variable) {
   const std::string opening = fmt::format(" {} = ", variable);
   const std::size_t found = ptx.find(opening);

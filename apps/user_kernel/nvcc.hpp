@@ -22,7 +22,8 @@ struct CompiledKernel {
 CompiledKernel compile_kernel(const Description& description, const std::string& header,
                               const std::vector<std::string>& options, int architecture);
 
-/// Of the preprocessed file, so of all that it includes too. Throws as compile_kernel does.
+/// A hash of the preprocessed file, which thus covers all that it includes. Throws as
+/// compile_kernel does.
 std::string preprocessed_hash(const Description& description, int architecture);
 
 }  // namespace polytrig::apps::user_kernel

@@ -14,11 +14,12 @@ struct Parameter {
 
   [[nodiscard]] bool is_pointer() const { return type.ends_with('*'); }
 
-  /// The numbers that it is made of or points to. Null for a type of the user's own.
+  /// The scalar type that it is made of or points to. Null for a type of the user's own.
   [[nodiscard]] const numpy::Element* element() const;
 };
 
-/// From the mangled name of an instance of polytrig_signature, in skeletons/signature.cuh.
+/// Reads the parameters from the mangled name of an instance of polytrig_signature, in
+/// skeletons/signature.cuh.
 std::vector<Parameter> parse_signature(const std::string& symbol);
 
 }  // namespace polytrig::apps::user_kernel

@@ -31,7 +31,8 @@ constexpr std::array<Family, 6> kFamilies = {
      {"mix", "generated_sincos(x, sine, cosine);\n  *sine = __sinf(x);", true},
      {"within", "generated_sincos(x, sine, cosine);", true}}};
 
-/// Angles that depend on earlier sines move a little under approximation.
+/// The domain is a little wider than the angles that were seen, since angles that depend on earlier
+/// sines change under approximation.
 constexpr double kDomainMargin = 1.05;
 
 constexpr const char* kHeaderText = R"({}

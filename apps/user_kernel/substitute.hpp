@@ -1,5 +1,5 @@
-// What takes the place of sinf, cosf and sincosf. It is a header that goes before the user's file,
-// so what is measured is what the user gets.
+// A substitute takes the place of sinf, cosf and sincosf. It is a header that is included before
+// the user's file, so the code that is measured is the code that the user gets.
 #pragma once
 
 #include <optional>
@@ -28,17 +28,19 @@ struct Substitute {
   [[nodiscard]] bool has_degree() const { return family == "poly" || family == "mix"; }
 };
 
-/// From a name in lower case. A degree may be left out. Throws InputError.
+/// Reads a lower-case name such as "poly:7", whose degree may be left out. Throws InputError.
 Substitute parse_substitute(std::string_view text);
 
 /// The |angle| up to which a generated function is valid: a little past those that were seen.
 double domain_limit(const AngleRange& angles);
 
-/// Empty for `original`. A generated function is checked on `device`, on every angle of its domain.
+/// The header's text, which is empty for `original`. A generated function is first checked on
+/// `device`, on every angle of its domain.
 std::string substitute_header(const Substitute& substitute, const AngleRange& angles,
                               Device device);
 
-/// Double precision, with the angles' range kept in polytrig_angle_bounds.
+/// The header for the reference run. It computes in double precision, and records the range of the
+/// angles in polytrig_angle_bounds.
 std::string reference_header();
 
 }  // namespace polytrig::apps::user_kernel

@@ -6,7 +6,7 @@
 namespace polytrig::kernels {
 namespace {
 
-/// Since Volta.
+/// The warp schedulers of a multiprocessor, since Volta.
 constexpr int kSchedulers = 4;
 
 class Calibration {
@@ -39,7 +39,7 @@ class Calibration {
     throw std::logic_error("no observation of " + operation);
   }
 
-  /// The schedulers' clocks that the machine so far does not account for.
+  /// The part of the observed time, in issue slots, that the costs fitted so far do not explain.
   [[nodiscard]] double unexplained_clocks(const Observation& seen) const {
     Machine schedulers_alone = machine_;
     for (auto& [pipe, costs] : schedulers_alone.pipes) costs.busy_clocks = 0;

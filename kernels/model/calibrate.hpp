@@ -5,8 +5,8 @@
 
 namespace polytrig::kernels {
 
-/// Each figure comes from the one microbenchmark that isolates it, after what the earlier ones
-/// explain is taken off. No workload's kernel takes part.
+/// Fits the model to the microbenchmarks. Each cost comes from the one benchmark that isolates it,
+/// after subtracting what the costs found before it explain. No workload's kernel takes part.
 Machine fit_machine(const std::vector<Observation>& observations, const std::string& name,
                     int multiprocessors);
 

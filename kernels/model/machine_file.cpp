@@ -6,11 +6,13 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <tuple>
 
 #include "kernels/embedded.hpp"
 #include "polytrig/error.hpp"
 #include "support/embedded.hpp"
 #include "support/files.hpp"
+#include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace polytrig::kernels {
@@ -45,18 +47,18 @@ void for_each_cost(Costs& costs, Visit visit) {
 }
 
 /// `path` is what leads to the object, such as "pipes.fma.".
-auto reader_of(const nlohmann::json& object, const std::string& path = "") {
-  return [&object, path]<class DegreeScan>(const char* key, DegreeScan& field) {
+auto reader_of(const Json& object, const std::string& path = "") {
+  return [&object, path]<class Field>(const char* key, Field& field) {
     const auto require = [&](bool holds, const char* complaint) {
       if (!holds) throw InputError(fmt::format("'{}{}' {}", path, key, complaint));
     };
     require(object.contains(key), "is missing");
-    const nlohmann::json& value = object[key];
-    if constexpr (std::is_same_v<DegreeScan, std::string>) {
+    const Json& value = object[key];
+    if constexpr (std::is_same_v<Field, std::string>) {
       require(value.is_string(), "must be text");
     } else {
       require(value.is_number() && value >= 0 && value <= 1e9, "must be a number from 0 to 1e9");
-      require(!std::is_integral_v<DegreeScan> || value == std::floor(value.get<double>()),
+      require(!std::is_integral_v<Field> || value == std::floor(value.get<double>()),
               "must be a whole number");
     }
     value.get_to(field);
@@ -64,9 +66,9 @@ auto reader_of(const nlohmann::json& object, const std::string& path = "") {
 }
 
 auto writer_to(Json& object) {
-  return [&]<class DegreeScan>(const char* key, const DegreeScan& field) {
+  return [&]<class Field>(const char* key, const Field& field) {
     object[key] = field;
-    if constexpr (std::is_same_v<DegreeScan, double>)
+    if constexpr (std::is_same_v<Field, double>)
       object[key] = std::stod(fmt::format("{:.4g}", field));
   };
 }
@@ -81,9 +83,12 @@ runtime::Pipe pipe_named(const std::string& name) {
       fmt::format("there is no pipe '{}'; the pipes are {}", name, fmt::join(names, ", ")));
 }
 
-nlohmann::json parse_machine_json(std::string_view text) {
+Json parse_machine_json(std::string_view text) {
+  if (Json json = parse_json(text); !json.is_discarded()) return json;
   try {
-    return nlohmann::json::parse(text);
+    // Parsing again, with exceptions, only serves to name the fault.
+    std::ignore = nlohmann::json::parse(text);
+    throw InputError("it nests too deeply");
   } catch (const nlohmann::json::parse_error& error) {
     if (trim(text).empty()) throw InputError("it is empty");
     if (error.byte > text.size()) throw InputError("it ends before its JSON is complete");
@@ -99,7 +104,7 @@ nlohmann::json parse_machine_json(std::string_view text) {
 }  // namespace
 
 Machine parse_machine(std::string_view text) {
-  nlohmann::json json = parse_machine_json(text);
+  Json json = parse_machine_json(text);
   if (!json.is_object() || json["format"] != kMachineFormat) {
     throw InputError(fmt::format("it is not a machine file of format {}", kMachineFormat));
   }

@@ -16,7 +16,8 @@ namespace polytrig::kernels {
 namespace {
 
 constexpr unsigned kBenchmarkThreads = 1024;
-/// Enough that no pipe but the FMA's, and so only the schedulers, can be the limit.
+/// With this many FMAs after each operation its own pipe is never the limit, so the loop's time
+/// shows how long the operation occupies the scheduler.
 constexpr int kFmasAround = 16;
 /// With about 256 instructions a pass, a launch takes a millisecond or more.
 constexpr int kBenchmarkPasses = 1024;

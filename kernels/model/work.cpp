@@ -31,7 +31,7 @@ Work work_of(std::span<const runtime::Instruction> instructions) {
     const runtime::Pipe pipe = runtime::pipe_of(opcode);
     work.instructions[pipe] +=
         opcode.starts_with("LDS.64") || opcode.starts_with("LDS.128") ? 2 : 1;
-    // A matrix product's operands are part of what its own figures cover.
+    // The tensor pipe's costs already include reading the operands.
     if (pipe == runtime::Pipe::tensor) continue;
     work.register_reads += register_reads;
     if (register_reads >= 3) ++work.three_read_instructions;

@@ -9,12 +9,13 @@
 
 namespace polytrig::kernels {
 
-/// Counts of warp instructions. They may be fractions, as for one pair of an unrolled loop.
+/// Counts of warp instructions. They may be fractions, such as one element's share of an unrolled
+/// loop.
 struct Work {
   /// A shared-memory load of more than 4 bytes a lane counts twice, since it takes two passes.
   std::map<runtime::Pipe, double> instructions;
   double register_reads = 0;
-  double three_read_instructions = 0;  ///< They need a register bank twice.
+  double three_read_instructions = 0;  ///< These read one of the two register banks twice.
   double float_multiplies = 0;
 
   [[nodiscard]] double on(runtime::Pipe pipe) const;

@@ -40,7 +40,8 @@ void check_design(const UnitDesign& design) {
   check("datapath bits", design.datapath_bits, std::max(bits_of(design.segments) - 1, 1), 24);
 }
 
-/// Each segment's minimax polynomial in t, kept because a search asks for it at many widths.
+/// Each segment's minimax polynomial in t. They are cached, because a search rounds the same
+/// segments to many widths.
 const Segments& fitted_segments(int count, int degree) {
   static std::mutex mutex;
   static std::map<std::pair<int, int>, Segments> known;
@@ -125,7 +126,8 @@ SineUnit build_unit(const UnitDesign& design) {
     unit.table.insert(unit.table.end(), rounded.begin(), rounded.end());
   }
   for (int power = 0; power < 3; ++power) unit.widths.at(power) = stored_width(unit.table, power);
-  // More bits of t^2 than of c2, and the guard bits, would not reach the result.
+  // t^2 needs only as many bits as c2 and the guard bits together. More would not change the
+  // result.
   const int square_bits =
       unit.widths[2] == 0 ? 0 : std::min(place_bits, unit.widths[2] + kUnitGuardBits);
   unit.datapath = {design.datapath_bits, place_bits, square_bits, design.coefficient_bits};

@@ -27,7 +27,7 @@ struct SineUnit {
   UnitDesign design;
   Datapath datapath;
   std::vector<int> table;
-  std::array<int, 3> widths;  ///< The bits that the table stores of c0, c1 and c2.
+  std::array<int, 3> widths;  ///< The table's stored bits for each of c0, c1 and c2.
 
   [[nodiscard]] int table_bits() const;
 
@@ -38,8 +38,8 @@ struct SineUnit {
 /// Throws InputError for a design past the limits. Safe to call from several threads at once.
 SineUnit build_unit(const UnitDesign& design);
 
-/// The largest |unit - sine| over all real phases: every input of the datapath is held against both
-/// ends of the stretch of phases that round to it.
+/// The largest |unit - sine| over all real phases. The result for each input of the datapath is
+/// compared with the sine at both ends of the interval of phases that round to that input.
 double exhaustive_error(const SineUnit& unit);
 
 /// Source of `void NAME(float phase_turns, float* sine, float* cosine)`. It includes

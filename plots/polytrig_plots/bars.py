@@ -13,7 +13,7 @@ QUANTITY_LABELS = {
     "power_w": "Power of the board (W)",
     "energy_mj": "Energy (mJ)",
 }
-# The `calls` workload makes as many calls in a run as suit the function, so it is shown for one.
+# A run of the `calls` workload makes many calls, and its bars show the cost of one.
 CALL_LABELS = {"time_ms": "Time (ps a call)", "energy_mj": "Energy (pJ a call)"}
 PICO_IN_MILLI = 1e9
 
@@ -28,7 +28,7 @@ def bar_value(point: Point, quantity: str) -> Summary | None:
 
 
 def fastest_few(points: Sequence[Point]) -> list[Point]:
-    """The timed points. Of too many, the fastest of each method, and of those the fastest."""
+    """The timed points. If there are too many, only the fastest methods' best points."""
 
     def time(point: Point) -> float:
         value = bar_value(point, "time_ms")
@@ -46,7 +46,7 @@ def draw_bars(
 ) -> None:
     """A bar for each point, with its quartiles. What is modelled is hatched and so labelled.
 
-    If the points were picked from a larger sweep, `among` has the labels name all of its axes.
+    If the points were picked from a larger sweep, pass that as `among` to name all of its axes.
     """
     families = list(group_by(points, lambda point: point.family))
     looks = dict(zip(families, looks_for(families), strict=True))

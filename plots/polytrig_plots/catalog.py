@@ -1,4 +1,4 @@
-"""Which figures the points of an experiment allow. Each maker yields none, one or several."""
+"""Decides which figures an experiment gets. Each function in MAKERS yields any number."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -68,7 +68,7 @@ def _error_curves(points: Points) -> Iterator[Plot]:
 
 
 def _cost_axis(points: Points) -> str | None:
-    """What the sweep counted its polynomials by, if any method has a line along it."""
+    """The axis that measures a polynomial's cost, such as the degree, if any method varies it."""
     swept = [axis for axis in lines.COUNTED_AXES if any(axis in p.parameters for p in points)]
     series = group_by(points, labeller(points, along=lines.COUNTED_AXES)).values()
     return next((axis for axis in (*swept, "degree") if any(varies(s, axis) for s in series)), None)

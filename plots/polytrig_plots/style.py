@@ -10,7 +10,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-# Okabe and Ito's palette for colour-blind readers, with grey for its yellow, which white swallows.
+# Okabe and Ito's palette for colour-blind readers, with grey for its hard-to-see yellow.
 BLUE, GREEN, ORANGE, SKY, PURPLE = "#0072B2", "#009E73", "#E69F00", "#56B4E9", "#CC79A7"
 VERMILION, BLACK, GREY = "#D55E00", "#000000", "#808080"
 COLOURS = (BLUE, GREEN, ORANGE, PURPLE, SKY, GREY, VERMILION, BLACK)

@@ -7,7 +7,7 @@ from polytrig_plots.results import ERROR_LABELS, Point, Value
 
 Key = TypeVar("Key", bound=Hashable)
 
-# These axes change the job and not the way that it is done, so times do not compare across them.
+# A job is what is computed, as opposed to how. Times of different jobs cannot be compared.
 SIZE_AXES = ("samples", "voxels")
 JOB_AXES = ("input", "function", "range", "relative", "mode", *SIZE_AXES)
 
@@ -65,5 +65,5 @@ def split_by_job(points: Sequence[Point], along: Collection[str] = ()) -> dict[s
 
 
 def error_kind(points: Sequence[Point]) -> str | None:
-    """The most telling of the errors that the points have."""
+    """The first kind of error in ERROR_LABELS that any of the points has."""
     return next((kind for kind in ERROR_LABELS if any(kind in p.errors for p in points)), None)

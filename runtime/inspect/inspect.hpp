@@ -11,6 +11,7 @@
 
 namespace polytrig::runtime {
 
+/// A kernel to inspect, with the block size that it would be launched with.
 struct KernelSpecimen {
   Source source;
   std::string kernel;  ///< Its symbol.
@@ -18,7 +19,7 @@ struct KernelSpecimen {
 };
 
 struct MachineCode {
-  std::string listing;  ///< Of the whole translation unit.
+  std::string listing;  ///< nvdisasm's output for the whole translation unit.
   std::vector<Instruction> instructions;
   std::vector<Loop> loops;
 };

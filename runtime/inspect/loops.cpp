@@ -9,8 +9,8 @@ namespace {
 
 using Indices = std::set<std::size_t>;
 
-/// For each loop's head, the instructions that return to it. These are the edges that a depth-first
-/// search finds to lead into its own path. Subroutines get searches of their own.
+/// Maps each loop's head to its latches, the instructions that jump back to it. These jumps are the
+/// back edges of a depth-first search. Each subroutine is searched separately.
 std::map<std::size_t, Indices> latches_by_head(std::span<const Instruction> code) {
   std::map<std::size_t, Indices> latches;
   std::vector<bool> seen(code.size());
@@ -35,7 +35,7 @@ std::map<std::size_t, Indices> latches_by_head(std::span<const Instruction> code
   return latches;
 }
 
-/// The head, and whatever reaches a latch without passing it.
+/// The loop's body: the head, and every instruction that reaches a latch without passing the head.
 Indices loop_members(std::size_t head, const Indices& latches,
                      const std::vector<Indices>& predecessors) {
   Indices members = {head};
@@ -50,7 +50,7 @@ Indices loop_members(std::size_t head, const Indices& latches,
   return members;
 }
 
-/// Breadth first, from the head to the nearest latch.
+/// The shortest path from the head to a latch, found breadth first.
 std::vector<Instruction> shortest_cycle(std::span<const Instruction> code, std::size_t head,
                                         const Indices& latches) {
   std::map<std::size_t, std::size_t> reached_from = {{head, head}};

@@ -21,7 +21,8 @@ int reported_number(std::string_view report, std::string_view unit) {
   return static_cast<int>(parse_integer(before.substr(before.rfind(' ') + 1)).value_or(0));
 }
 
-/// A warp's registers come in runs of 256 from one of four files of 16,384.
+/// A multiprocessor has four register files of 16,384. A warp takes its registers from one of them,
+/// in multiples of 256.
 int warps_that_registers_allow(int registers) {
   return 4 * (16384 / round_up_to_multiple(32 * std::max(registers, 1), 256));
 }

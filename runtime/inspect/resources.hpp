@@ -1,4 +1,4 @@
-// What a kernel takes of a multiprocessor, and so how many of its warps run there at once.
+// A kernel's use of registers and memory, and the occupancy that follows from it.
 #pragma once
 
 #include <optional>
@@ -6,7 +6,7 @@
 
 namespace polytrig::runtime {
 
-/// For each thread, except the shared memory, which is for each block.
+/// The shared memory is per block, and the rest is per thread.
 struct Resources {
   int registers = 0;
   int stack_bytes = 0;
@@ -24,7 +24,7 @@ struct BlockNeeds {
 };
 
 struct Occupancy {
-  int blocks = 0;  ///< On one multiprocessor, like the warps.
+  int blocks = 0;  ///< Resident on one multiprocessor, as `warps` is.
   int warps = 0;
   int max_warps = 0;
   bool from_driver = false;  ///< If not, it is computed from the architecture's limits.

@@ -15,8 +15,9 @@ namespace polytrig::runtime {
 struct Instruction {
   unsigned address = 0;
   std::string opcode;  ///< With its modifiers, as in MUFU.SIN or LDS.128.
-  /// Source operands that name a general register and lack .reuse. Each .reuse spares a later
-  /// read, so over a loop this counts the reads of the register file. A wide operand counts once.
+  /// The source operands that name a general register and lack the .reuse flag. Each .reuse saves a
+  /// later read, so the sum over a loop is its number of register-file reads. An operand of several
+  /// registers counts once.
   int register_reads = 0;
   std::vector<std::size_t> successors;  ///< The indices of the instructions that may run next.
 };

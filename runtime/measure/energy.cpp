@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Twenty ticks: a counter that is silent for this long does not work.
+/// The time of twenty ticks. A counter that does not change for this long is taken to be broken.
 constexpr double kMaxTickSeconds = 2;
 /// Long enough that the host queues the next batch before this one ends.
 constexpr double kBatchMs = 5;

@@ -11,15 +11,16 @@
 namespace polytrig::runtime {
 
 struct EnergyUse {
-  Summary energy_mj;  ///< Of one run.
+  Summary energy_mj;  ///< For one run of the contender.
   Summary power_w;
   bool throttled = false;
 };
 
 struct EnergyPlan {
   int rounds = 3;
-  double settle_seconds = 0.2;  ///< Under load before a window opens, so none of it is idle time.
-  double window_seconds = 1;    ///< About ten ticks of the counter.
+  /// The load runs this long first, so that the window holds no idle time.
+  double settle_seconds = 0.2;
+  double window_seconds = 1;  ///< The counter is updated ("ticks") about ten times a second.
 };
 
 /// Runs each contender back to back for a window in every round, in alternating order. Returns
@@ -32,9 +33,9 @@ struct CounterReading {
   std::uint64_t energy_mj = 0;
 };
 
-/// Polls `read` and returns the mean power between two ticks of the counter at least a window
-/// apart. Between arbitrary moments, up to a tick's energy would be missed or added.
-/// Returns nothing if the counter stands still.
+/// Polls `read` and returns the mean power between two ticks of the counter that are at least a
+/// window apart. Readings at arbitrary moments could be off by a whole tick's energy. Returns
+/// nothing if the counter never changes.
 std::optional<double> power_between_ticks_w(const std::function<CounterReading()>& read,
                                             const EnergyPlan& plan);
 

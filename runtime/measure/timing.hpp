@@ -1,4 +1,4 @@
-// Timing contenders against each other in one run.
+// Times several pieces of work, called contenders, against each other in one run.
 #pragma once
 
 #include <functional>
@@ -16,8 +16,8 @@ struct Contender {
 
 struct TimingPlan {
   int max_rounds = 25;
-  /// No round starts after this time, so slow contenders get fewer samples. With a single round
-  /// that outlasts it, the warm-up run is the sample.
+  /// No round starts after this time, so slow contenders get fewer samples. If the warm-up alone
+  /// takes longer, it is the only sample.
   double max_seconds = 3;
   /// An idle GPU takes tens of milliseconds to reach its full clock.
   double warm_up_ms = 50;
@@ -25,14 +25,14 @@ struct TimingPlan {
   double min_sample_ms = 1;
 };
 
-/// Milliseconds for `count` runs of the contender.
+/// Runs the contender `count` times, and returns the total time in milliseconds.
 using Stopwatch = std::function<double(const Contender&, int count)>;
 
 /// Device events on a GPU, the steady clock on the CPU.
 Stopwatch stopwatch_for(Device device);
 
-/// Milliseconds a run, for each contender. Every round samples each contender once, and the order
-/// reverses from round to round so that drift in clock or heat favours none.
+/// Each contender's time for one run, in milliseconds. Every round samples each contender once, and
+/// the order reverses from round to round so that drift in clock or heat favours none.
 std::vector<Summary> time_contenders(const std::vector<Contender>& contenders,
                                      const Stopwatch& stopwatch, const TimingPlan& plan = {});
 

@@ -8,22 +8,24 @@
 
 namespace polytrig::numpy {
 
-/// No array, and no file of arrays, is larger.
+/// The limit on the size of an array, and of a file of arrays.
 constexpr std::size_t kMaxArrayBytes = (std::size_t{1} << 31) - 1;
 
+/// The type of an array's numbers, which NumPy calls its dtype.
 struct Element {
   std::string_view name;  ///< Such as "f32".
-  std::string_view code;  ///< NumPy's, such as "f4"; empty for bf16, which it lacks.
+  std::string_view code;  ///< NumPy's code, such as "f4". Empty for bf16, which NumPy lacks.
   std::size_t bytes;
   bool is_integer;
   double (*load)(const char* from);
-  /// Rounds to nearest. Returns false, and stores nothing, if an integer type lacks the value.
+  /// Rounds to nearest. Returns false, and stores nothing, if the type is an integer type that
+  /// cannot hold the value exactly.
   bool (*store)(double value, char* to);
 };
 
 const std::vector<Element>& all_elements();
 
-/// Throws InputError, listing the names.
+/// The type with this name. Throws InputError, listing the valid names.
 const Element& element_named(std::string_view name);
 
 struct Array {
@@ -36,7 +38,7 @@ struct Array {
   [[nodiscard]] double operator[](std::size_t i) const {
     return element->load(&bytes[i * element->bytes]);
   }
-  /// Throws InputError if the type lacks the value.
+  /// Throws InputError if the array's integer type cannot hold the value exactly.
   void set(std::size_t i, double value);
 };
 
@@ -46,7 +48,7 @@ Array zeros(const Element& element, std::size_t size);
 /// The same numbers in another type. Throws as zeros() and Array::set do.
 Array convert(Array array, const Element& element);
 
-/// `shape` counts complex numbers, which are pairs of `values`, if `is_complex`.
+/// If `is_complex`, `values` holds (real, imaginary) pairs and `shape` counts those pairs.
 Array float_array(const std::vector<float>& values, std::vector<std::size_t> shape,
                   bool is_complex = false);
 

@@ -9,7 +9,7 @@
 
 namespace polytrig::numpy {
 
-/// Throws InputError unless the file holds all of them.
+/// `count` bytes from `offset` on. Throws InputError if the file ends before them.
 inline std::string_view bytes_at(std::string_view file, std::size_t offset, std::size_t count) {
   if (offset > file.size() || count > file.size() - offset) {
     throw InputError("the file is truncated or damaged");

@@ -21,7 +21,7 @@ constexpr std::size_t kEntryBytes = 46;
 
 constexpr std::size_t kStored = 0;
 constexpr std::size_t kDeflated = 8;
-/// Deflate cannot shrink anything by more.
+/// Deflate's best possible ratio. A member that claims a better one is damaged.
 constexpr std::size_t kMaxDeflateRatio = 1032;
 /// 1 January 1980, the first day that the format has: the same arrays give the same file.
 constexpr std::size_t kZipEpoch = 1 << 5 | 1;

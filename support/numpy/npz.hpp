@@ -10,7 +10,8 @@ namespace polytrig::numpy {
 
 constexpr std::string_view kNpzMagic = "PK\x03\x04";
 
-/// Arrays by name, each read when it is called for, so that those of no concern need not be valid.
+/// Maps each array's name to a function that reads it. An array that is never read may be of a type
+/// that is not supported.
 using NamedArrays = std::map<std::string, std::function<Array()>>;
 
 /// `file` must outlive the result. Throws InputError, as reading an array does.

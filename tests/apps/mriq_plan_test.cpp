@@ -188,6 +188,8 @@ TEST(MriqTuning, TheFileKeepsOtherMethodsAndSizes) {
   EXPECT_REFUSED(write_tuning(file, "card", "8x8", {}), "its format is 2");
   write_file(file, R"({"format": 1, "sizes": {"8x8": [{"method": 4}]}})");
   EXPECT_REFUSED(read_tuning(file, "8x8"), "cannot be used");
+  write_file(file, R"({"format": )" + std::string(500000, '[') + std::string(500000, ']') + "}");
+  EXPECT_REFUSED(read_tuning(file, "8x8"), "nests too deeply");
 }
 
 }  // namespace

@@ -140,6 +140,8 @@ TEST(MachineFile, ReadsBackAndNamesFaults) {
   EXPECT_EQ(load_machine("GTX480").multiprocessors, 15);
   EXPECT_TRUE(load_machine("hopper").pipes.contains(runtime::Pipe::tensor));
   EXPECT_REFUSED(parse_machine("{"), "ends before its JSON is complete");
+  const std::string deep = std::string(30000, '[') + std::string(30000, ']');
+  EXPECT_REFUSED(parse_machine(R"({"format": 1, "name": )" + deep + "}"), "nests too deeply");
   EXPECT_REFUSED(parse_machine(R"({"format": 2})"), "format 1");
   EXPECT_REFUSED(parse_machine(R"({"format": 1, "name": 3})"), "'name' must be text");
 }

@@ -9,12 +9,12 @@ constexpr int kVectorBytes = 16;
 struct KernelArguments {
   const void* input;
   void* output;
-  /// From one input of a chain to the next. It comes as the bits of a Real: a conversion would put
-  /// it in a register, whose reads the function would have to compete with.
+  /// The step from one input of a chain to the next, as the bits of a Real. Converting it in the
+  /// kernel would put it in a register, and reading that would slow the function under test.
   unsigned long long step;
   float constant;    ///< The second argument of powf and division, hidden from the compiler.
-  unsigned rounds;   ///< Of a chain's unrolled loop.
-  unsigned zero;     ///< Hidden from the compiler too.
+  unsigned rounds;   ///< Iterations of a chain's unrolled loop.
+  unsigned zero;     ///< Always 0, which the compiler cannot know.
   unsigned threads;  ///< In the whole launch.
 };
 

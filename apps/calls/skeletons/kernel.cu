@@ -42,7 +42,7 @@ CALLS_INLINE unsigned checksum_of(const Real* results) {
   return sum;
 }
 
-/// `x` itself, but not before `zero` is known.
+/// Returns `x`, but makes it depend on `zero`, so that whatever uses it must wait for that.
 CALLS_INLINE Real after(Real x, unsigned zero) {
   unsigned words[kWords];
   memcpy(words, &x, sizeof(x));

@@ -1,6 +1,7 @@
 // The reference: trigonometry in double precision, which also records the range of its angles.
 
-// The least and the greatest finite angle, as integers that are in the order of their floats.
+// The least and the greatest finite angle, mapped to integers of the same order so that atomicMin
+// and atomicMax apply.
 __device__ int polytrig_angle_bounds[2] = {0x7fffffff, -0x7fffffff};
 
 static __device__ void polytrig_reference(float x, float* sine, float* cosine) {

@@ -1,5 +1,5 @@
-// Makes the compiler spell out a kernel's parameters and their sizes, in the name of another
-// kernel.
+// Makes the compiler write a kernel's parameter types and sizes into the mangled name of a second
+// kernel, from which signature.cpp reads them.
 template <class Type, int kBytes>
 struct polytrig_parameter {};
 

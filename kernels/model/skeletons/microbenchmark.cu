@@ -6,8 +6,8 @@ constexpr int kTableRows = 256;
 
 struct State {
   float x[kChains], y[kChains];  // y is for the FMAs among which an operation runs.
-  float b[kChains],
-      c[kChains];  // Constants; b is just above -1, so x alternates and never settles.
+  // Constants. b is just above -1, so x keeps changing sign and never converges.
+  float b[kChains], c[kChains];
   unsigned u[kChains], v[kChains];
   float4 sums[kChains];
   const char* table;

@@ -22,7 +22,7 @@ struct Datapath {
   int coefficient_bits;  ///< After the binary point.
 };
 
-/// Products are truncated to this many bits below the coefficients' last.
+/// Products keep this many bits more than the coefficients have, and are truncated there.
 constexpr int kUnitGuardBits = 2;
 
 /// c0 + c1 t - c2 t^2, in units of 2^-(coefficient_bits + kUnitGuardBits). `table` holds c0, c1 and
@@ -39,7 +39,7 @@ POLYTRIG_UNIT_FUNCTION int unit_sine(const Datapath& path, const int* table, uns
   constexpr int kGuard = 1 << kUnitGuardBits;
   long long sine = c[0] * kGuard + (c[1] * place * kGuard >> path.place_bits) -
                    (c[2] * square * kGuard >> path.square_bits);
-  // Whole quarter turns bypass the table.
+  // At multiples of a quarter turn the result is exactly 0 or 1, without the table.
   if (within == 0) sine = folded == 0 ? 0 : kGuard << path.coefficient_bits;
   return static_cast<int>((phase & 2 * quarter) != 0 ? -sine : sine);
 }
