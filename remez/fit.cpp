@@ -1,5 +1,5 @@
-// A fit starts at a precision that suits its linear systems, and again with more bits for as long
-// as the error is too small to measure.
+// A fit starts at a precision that suits its linear systems, and starts again with more bits as
+// long as rounding noise hides the error.
 #include "polytrig/fit.hpp"
 
 #include <fmt/format.h>
@@ -21,9 +21,10 @@ constexpr int kMinBits = 128;
 
 constexpr double kHiddenBits = 1280, kMaxHiddenBits = 16'384, kUsualBitsPerDegree = 16;
 
-/// An error that stays hidden with this many more bits is taken for 0. That is past the range of a
-/// double; unless the function is a polynomial, each degree may gain many bits more.
-int bits_to_call_exact(const Objective& objective, int starting_bits) {
+/// The precision at which an error that is still below the noise is reported as 0. The margin is
+/// wider than a double's range. Unless the function is a polynomial it also grows with the degree,
+/// since each term can shrink a true error by many bits.
+int bits_to_report_exact(const Objective& objective, int starting_bits) {
   const bool polynomial = is_polynomial(objective.formula(), objective.function_node());
   const int degree = objective.size() > 0 ? objective.powers().back() : 0;
   const double bits_per_degree =
@@ -40,24 +41,23 @@ int bits_to_call_exact(const Objective& objective, int starting_bits) {
 }
 
 }  // namespace
-
 }  // namespace polytrig::remez
 
 namespace polytrig {
 
 Fit fit(const FitProblem& problem) {
   using namespace remez;
-  const FitProblem sound = checked(problem);
-  const int starting_bits = std::max(kMinBits, conditioning_bits(sound));
+  const FitProblem valid = checked(problem);
+  const int starting_bits = std::max(kMinBits, conditioning_bits(valid));
   bool has_stalled = false;
   for (int bits = starting_bits;;) {
     const Precision precision(bits);
-    Objective objective(sound);
+    Objective objective(valid);
     Grid grid = adaptive_grid(objective);
-    Solution solution = sound.method == FitMethod::remez
-                            ? exchange(objective, grid, sound.tolerance, sound.max_iterations)
-                            : solve_classically(sound, objective, grid);
-    const int exact_bits = bits_to_call_exact(objective, starting_bits);
+    Solution solution = valid.method == FitMethod::remez
+                            ? exchange(objective, grid, valid.tolerance, valid.max_iterations)
+                            : solve_classically(valid, objective, grid);
+    const int exact_bits = bits_to_report_exact(objective, starting_bits);
     if (solution.outcome == Outcome::stalled) {
       if (has_stalled) report_stall(solution);
       has_stalled = true;
@@ -66,7 +66,7 @@ Fit fit(const FitProblem& problem) {
       // An error that already shows above the noise needs only one word more.
       bits = std::min(solution.upper > solution.noise ? bits + 64 : 2 * bits, exact_bits);
     } else {
-      return report(sound, objective, grid, std::move(solution));
+      return report(valid, objective, grid, std::move(solution));
     }
   }
 }

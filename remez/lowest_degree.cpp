@@ -1,3 +1,4 @@
+// Searches for the lowest degree that meets an error budget.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,10 +14,10 @@ namespace {
 /// Enough to tell which side of the budget most degrees are on.
 constexpr double kRoughTolerance = 1e-2;
 
-/// In a machine format the error levels off. The search ends after so many further terms in a row
-/// that each leave more than this share of it.
-constexpr int kMaxFruitlessTerms = 4;
-constexpr double kFruitlessShare = 0.9;
+/// In a machine format the error levels off. The search ends after 4 further terms in a row that
+/// each reduce it by less than 10%.
+constexpr int kMaxTermsWithoutGain = 4;
+constexpr double kNoGainShare = 0.9;
 
 Fit fit_with_terms(FitProblem problem, const std::vector<int>& powers, std::size_t terms) {
   problem.powers.assign(powers.begin(), powers.begin() + static_cast<std::ptrdiff_t>(terms));
@@ -29,7 +30,7 @@ Fit fit_with_terms(FitProblem problem, const std::vector<int>& powers, std::size
                   max_error, reason, closest.powers.back(), closest.max_error));
 }
 
-/// The fewest terms with which real coefficients meet the budget: doubles, then bisects.
+/// The fewest terms with which real coefficients meet the budget, by doubling and then bisection.
 std::size_t fewest_real_terms(FitProblem problem, const std::vector<int>& powers,
                               double max_error) {
   problem.format = CoefficientFormat::real;
@@ -56,7 +57,6 @@ std::size_t fewest_real_terms(FitProblem problem, const std::vector<int>& powers
 }
 
 }  // namespace
-
 }  // namespace polytrig::remez
 
 namespace polytrig {
@@ -69,12 +69,12 @@ Fit fit_lowest_degree(const FitProblem& problem, Basis basis, double max_error) 
   const std::vector<int> powers = powers_up_to(kMaxDegree, basis);
   std::size_t terms = fewest_real_terms(problem, powers, max_error);
   Fit best = fit_with_terms(problem, powers, terms);
-  for (int fruitless = 0; best.max_error > max_error;) {
-    if (fruitless == kMaxFruitlessTerms || terms == powers.size()) {
+  for (int without_gain = 0; best.max_error > max_error;) {
+    if (without_gain == kMaxTermsWithoutGain || terms == powers.size()) {
       report_miss(max_error, best, "coefficients in this format stop gaining");
     }
     Fit next = fit_with_terms(problem, powers, ++terms);
-    fruitless = next.max_error < best.max_error * kFruitlessShare ? 0 : fruitless + 1;
+    without_gain = next.max_error < best.max_error * kNoGainShare ? 0 : without_gain + 1;
     if (next.max_error < best.max_error) best = std::move(next);
   }
   return best;

@@ -20,7 +20,8 @@ constexpr int kErrorDigits = 12;
 /// Cutting the coefficients' digits moves the error by less than this share of it.
 constexpr double kPrintingLoss = 1e-14;
 
-/// For an exact fit, whose coefficients may have no end: more than a quadruple-precision number.
+/// The digits of an exact fit, whose coefficients may be endless as 1/3 is. They are more than
+/// quadruple precision holds.
 constexpr int kExactDigits = 36;
 
 /// A double that is 0 only if the error is, and never much below it.
@@ -65,7 +66,7 @@ void append_with_mirror_image(std::vector<ErrorPoint>& points, Objective& object
     return image >= interval.lo && image <= interval.hi;
   };
   if (!holds_image(objective.range()) || holds_image(objective.domain())) return;
-  append(sample.is_break ? objective.sample_break(image) : objective.sample(image));
+  append(sample.is_breakpoint ? objective.sample_breakpoint(image) : objective.sample(image));
 }
 
 std::vector<ErrorPoint> reference_points(const FitProblem& problem, Objective& objective,
@@ -195,7 +196,7 @@ std::vector<ErrorPoint> error_curve(const FitProblem& problem, const Fit& fit, i
     const Real x =
         i > 0 && i == count - 1 ? range.hi : range.lo + range.width() * i / std::max(count - 1, 1);
     const Real error =
-        fit.max_error == 0 ? 0 : objective.error(coefficients, objective.sample_break(x));
+        fit.max_error == 0 ? 0 : objective.error(coefficients, objective.sample_breakpoint(x));
     points.push_back({double{x}, error_as_double(error)});
   }
   if (fit.max_error > 0) {

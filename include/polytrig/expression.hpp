@@ -16,13 +16,14 @@ struct DoubleDouble {
 /// Immutable, cheap to copy and safe to share between threads.
 class Expression {
  public:
-  /// Throws InputError, pointing at the column.
+  /// Throws InputError, whose message points at the column of a syntax error.
   explicit Expression(std::string_view text);
 
   /// The value in double arithmetic, with whatever that loses to cancellation.
   [[nodiscard]] double operator()(double x) const;
 
-  /// The same at many points, and much faster for each. The spans have one length and may be one.
+  /// The same at many points, and much faster for each. The spans must have equal lengths, and may
+  /// be the same span.
   void evaluate(std::span<const double> x, std::span<double> values) const;
 
   /// The true value, at a cost of microseconds. A removable singularity yields its limit.

@@ -1,4 +1,4 @@
-// Minimax polynomials: a problem goes in, a fit comes out.
+// Finds the polynomial whose largest error against a function is smallest. See docs/fitting.md.
 #pragma once
 
 #include <map>
@@ -10,7 +10,7 @@ namespace polytrig {
 
 constexpr int kMaxDegree = 200;
 
-/// The numbers that coefficients are taken from.
+/// The format that coefficients must be exact in. `real` allows any number of digits.
 enum class CoefficientFormat { real, f64, f32, f16 };
 
 enum class FitMethod {
@@ -43,18 +43,22 @@ struct ErrorPoint {
 struct Fit {
   std::vector<int> powers;            ///< Ascending, the fixed ones included.
   std::vector<double> coefficients;   ///< One for each power; exact in a machine format.
-  std::vector<std::string> decimals;  ///< The coefficients with all the digits that matter.
-  double max_error = 0;               ///< That of `decimals`.
+  std::vector<std::string> decimals;  ///< The same as text, with enough digits for the error.
+  double max_error = 0;               ///< The error of `decimals`, in exact arithmetic.
   std::string max_error_decimal;      ///< The same, also where it is too small for a double.
 
   /// The least error that real coefficients can have lies between these.
   double lower_bound = 0, upper_bound = 0;
-  std::vector<ErrorPoint> reference;  ///< Where the real optimum reaches its error; else all peaks.
+  /// The points at which the best real coefficients reach their largest error. For the Chebyshev
+  /// and Taylor methods, all peaks of the error.
+  std::vector<ErrorPoint> reference;
   int iterations = 0;
   int precision_bits = 0;
 
-  std::optional<double> rounded_error;  ///< In a machine format: that of plain rounding, if finite.
-  std::optional<double> a_priori_bound;  ///< Chebyshev and Taylor: from a derivative, if it exists.
+  /// In a machine format, the error of simply rounding each real coefficient, unless one overflows.
+  std::optional<double> rounded_error;
+  /// The remainder term of Chebyshev interpolation or of the Taylor series, where it applies.
+  std::optional<double> a_priori_bound;
 
   /// An estimate of what rounding adds to the error when Horner's rule runs in doubles.
   double f64_evaluation_error = 0;

@@ -1,4 +1,4 @@
-// Chooses the points at which a problem's error is watched.
+// Chooses the points at which a problem's error is sampled.
 #pragma once
 
 #include <vector>
@@ -10,8 +10,9 @@ namespace polytrig::remez {
 /// Samples in ascending order, from one end of the domain to the other.
 using Grid = std::vector<Sample>;
 
-/// A grid that resolves the polynomial and every part of the expression, with a break on each kink
-/// and cusp. Throws InputError at a pole, a jump or a NaN, and where the function varies too fast.
+/// A grid that resolves the polynomial and every part of the expression, with a breakpoint on each
+/// kink and cusp. Throws InputError at a pole, a jump or a NaN, and where the function varies too
+/// fast.
 Grid adaptive_grid(Objective& objective);
 
 /// The point at `fraction` of the way through the domain's Chebyshev distribution, from 0 to 1.

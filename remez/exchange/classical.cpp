@@ -14,11 +14,11 @@
 namespace polytrig::remez {
 namespace {
 
-/// The stencil's step lies this many bits below the width of the range; so does its error.
+/// The stencil's step is 2^-bits of the range's width, and that is about its relative error too.
 constexpr int kTaylorStepBits = 64;
 constexpr int kDerivativeStepBits = 32;
 
-/// Series from two stencils that agree to this many bits are taken for the same.
+/// Series from two stencils that agree to this many bits count as equal.
 constexpr int kAgreementBits = 24;
 
 constexpr std::size_t kDerivativeSamples = 64;
@@ -60,12 +60,12 @@ Coefficients taylor(const FitProblem& problem, const Objective& objective, const
   std::vector<Real> terms = series(step);
   const std::vector<Real> check = series(step * (inside ? -2 : 2));
 
-  Real size = largest_goal(grid), discord;
+  Real size = largest_goal(grid), disagreement;
   for (int k = 0; k <= degree; ++k) {
     size += abs(terms[k]) * pow(range.width(), k);
-    discord += abs(terms[k] - check[k]) * pow(range.width(), k);
+    disagreement += abs(terms[k] - check[k]) * pow(range.width(), k);
   }
-  if (!(discord <= ldexp(size, -kAgreementBits))) {
+  if (!(disagreement <= ldexp(size, -kAgreementBits))) {
     throw InputError(fmt::format("the function has no Taylor polynomial of degree {} about x = {}",
                                  degree, to_decimal(centre, 15)));
   }
@@ -167,7 +167,7 @@ std::optional<Real> a_priori_bound(const FitProblem& problem, Objective& objecti
   for (const Sample& sample : grid) {
     const int side = sample.x < objective.domain().hi ? 1 : -1;
     const int function_nodes = objective.function_node() + 1;
-    if (!sample.is_break) continue;
+    if (!sample.is_breakpoint) continue;
     if (!singular_nodes(objective.evaluator(), function_nodes, sample.x, side).empty()) return {};
   }
   const int order = problem.powers.back() + 1;

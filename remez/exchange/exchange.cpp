@@ -1,6 +1,8 @@
-// Remez's exchange replaces the whole reference by alternating peaks, at the cost of one linear
-// solve. That needs the Haar condition and enough peaks. Without them the linear program takes over
-// and swaps the peaks in one at a time.
+// The reference is a set of points, one more than there are coefficients. One linear solve makes
+// the error equal in size and alternating in sign on it; that size is the level. Remez's exchange
+// then replaces the whole reference by the peaks of the new error, and repeats. That needs the Haar
+// condition and enough alternating peaks. Without them the simplex method takes over, and swaps the
+// peaks in one at a time.
 #include "remez/exchange/exchange.hpp"
 
 #include <algorithm>
@@ -16,25 +18,26 @@ namespace {
 /// Passes over the known peaks before new ones are looked for.
 constexpr int kMaxSweeps = 12;
 
-/// Remez's exchange takes about 5 iterations. After so many it is going round in circles.
+/// Remez's exchange takes about 5 iterations. After this many it is cycling.
 constexpr int kMaxRemezIterations = 30;
 
 /// Each stretch between reference points holds at least this many points of the grid.
 constexpr int kPointsPerRipple = 3;
 
-/// Peaks are first found to this relative accuracy, and exactly once it would fall below the next.
+/// Peaks are first found to this relative accuracy, and to full accuracy once they would need
+/// better than the second.
 constexpr double kRoughAccuracy = 1e-4, kFineAccuracy = 1e-9;
 
 /// A point at which the error is to be side * level.
-struct Anchor {
+struct ReferencePoint {
   Sample sample;
   int side;
 };
 
-Vector<Real> signed_terms(const Objective& objective, const Anchor& anchor) {
-  const std::vector<Real> terms = objective.terms(anchor.sample);
+Vector<Real> signed_terms(const Objective& objective, const ReferencePoint& point) {
+  const std::vector<Real> terms = objective.terms(point.sample);
   Vector<Real> row(objective.size());
-  for (int k = 0; k < objective.size(); ++k) row[k] = anchor.side > 0 ? terms[k] : -terms[k];
+  for (int k = 0; k < objective.size(); ++k) row[k] = point.side > 0 ? terms[k] : -terms[k];
   return row;
 }
 
@@ -98,7 +101,7 @@ class Exchange {
     best_.coefficients.assign(solution.begin(), solution.end() - 1);
     best_.lower = abs(solution[count]);
     if (solution[count] >= 0) return;
-    for (Anchor& anchor : reference_) anchor.side = -anchor.side;
+    for (ReferencePoint& point : reference_) point.side = -point.side;
   }
 
   /// Returns the relative gap between the bounds.
@@ -109,11 +112,12 @@ class Exchange {
     return std::abs(double{(best_.upper - best_.lower) / best_.upper});
   }
 
+  /// Adds grid points wherever neighbouring reference points have too few between them.
   void resolve_ripples() {
-    if (simplex_ && !objective_.is_haar())
-      return;  // Its points merge, with no ripple between them.
+    // Without the Haar condition, reference points can merge, with no ripple between them.
+    if (simplex_ && !objective_.is_haar()) return;
     std::vector<Real> points;
-    for (const Anchor& anchor : reference_) points.push_back(anchor.sample.x);
+    for (const ReferencePoint& point : reference_) points.push_back(point.sample.x);
     std::ranges::sort(points);
     const auto after = [&](const Real& x) {
       return std::ranges::upper_bound(grid_, x, {}, &Sample::x);
@@ -153,7 +157,7 @@ class Exchange {
     const std::ptrdiff_t kept = 4 * std::max(best_.peaks.size(), reference_.size());
     if (std::ssize(candidates_) > kept)
       candidates_.erase(candidates_.begin(), candidates_.end() - kept);
-    // A weight that the nudges have left slightly negative weakens the proof by this much.
+    // A weight that the perturbations have left slightly negative weakens the proof by this much.
     best_.lower = simplex_->level() / simplex_->weights().cwiseAbs().sum();
     return swapped;
   }
@@ -166,24 +170,24 @@ class Exchange {
     const auto exceeds = [&](const Real& error) {
       return abs(error) - simplex_->level() > simplex_->level() * (tolerance_ / 4);
     };
-    std::vector<Peak> offenders;
+    std::vector<Peak> violations;
     for (const Sample& sample : candidates_) {
-      if (Real error = error_at(sample); exceeds(error)) offenders.push_back({sample, abs(error)});
+      if (Real error = error_at(sample); exceeds(error)) violations.push_back({sample, abs(error)});
     }
-    std::ranges::stable_sort(offenders, std::greater(), &Peak::error);
+    std::ranges::stable_sort(violations, std::greater(), &Peak::error);
     bool swapped = false;
-    for (const Peak& offender : offenders) {
-      const Real error = error_at(offender.sample);
-      if (exceeds(error)) swapped |= swap_in({offender.sample, sign(error)});
+    for (const Peak& violation : violations) {
+      const Real error = error_at(violation.sample);
+      if (exceeds(error)) swapped |= swap_in({violation.sample, sign(error)});
     }
     return swapped;
   }
 
-  bool swap_in(const Anchor& anchor) {
+  bool swap_in(const ReferencePoint& point) {
     const Eigen::Index place =
-        simplex_->enter(signed_terms(objective_, anchor), anchor.side * anchor.sample.goal);
+        simplex_->enter(signed_terms(objective_, point), point.side * point.sample.goal);
     if (place < 0) return false;
-    reference_[place] = anchor;
+    reference_[place] = point;
     for (int k = 0; k < objective_.size(); ++k) best_.coefficients[k] = simplex_->coefficients()[k];
     return true;
   }
@@ -192,7 +196,7 @@ class Exchange {
   Grid& grid_;
   double tolerance_;
   Solution best_;
-  std::vector<Anchor> reference_;
+  std::vector<ReferencePoint> reference_;
   std::optional<Simplex<Real>> simplex_;
   std::vector<Sample> candidates_;  ///< The peaks of the last few iterations.
 };

@@ -11,7 +11,8 @@ namespace {
 /// A weight that varies by more bits than this moves the peaks far from Chebyshev's points.
 constexpr double kMaxEvenWeightBits = 12;
 
-/// Shifts the points by this share of a ripple, or a symmetric function would be interpolated.
+/// The points are shifted by this share of their spacing. On symmetric points, a symmetric function
+/// could be matched exactly, which would give the exchange an error of 0 to start from.
 constexpr double kSkew = 1.0 / 64;
 
 std::vector<Sample> chebyshev_extrema(Objective& objective, const Grid& grid) {
@@ -25,7 +26,7 @@ std::vector<Sample> chebyshev_extrema(Objective& objective, const Grid& grid) {
     double fraction = (i + skew) / (objective.size() + skew);
     if (objective.is_half_range()) fraction = (1 + fraction) / 2;
     const Real x = chebyshev_point(whole, downwards ? 1 - fraction : fraction);
-    samples.push_back(i < objective.size() ? objective.sample(x) : objective.sample_break(x));
+    samples.push_back(i < objective.size() ? objective.sample(x) : objective.sample_breakpoint(x));
   }
   return samples;
 }

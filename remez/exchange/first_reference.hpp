@@ -1,4 +1,4 @@
-// Where the exchange starts.
+// The exchange's first reference: the points at which the error is first made equal in size.
 #pragma once
 
 #include <vector>
@@ -7,7 +7,7 @@
 
 namespace polytrig::remez {
 
-/// One more point than there are free powers, in order, within the target's `haar_part`. Throws
+/// One more point than there are free powers, in order, within the objective's `haar_part`. Throws
 /// InputError if the weight leaves too few.
 std::vector<Sample> first_reference(Objective& objective, const Grid& grid);
 

@@ -108,13 +108,13 @@ std::vector<int> Objective::sides_within_range(const Real& x) const {
 Sample Objective::sample(const Real& x) {
   evaluator_.evaluate(x);
   for (const int node : {function_, factor_, goal_}) {
-    if (!is_finite(evaluator_.value(node))) return sample_break(x);
+    if (!is_finite(evaluator_.value(node))) return sample_breakpoint(x);
   }
   return {x, Real::of(mpfr_set, evaluator_.value(factor_)),
           Real::of(mpfr_set, evaluator_.value(goal_))};
 }
 
-Sample Objective::sample_break(const Real& x) {
+Sample Objective::sample_breakpoint(const Real& x) {
   const std::vector<int> sides = sides_within_range(x);
   const int node_count = static_cast<int>(formula_.nodes.size());
   evaluator_.evaluate(x, singular_nodes(evaluator_, node_count, x, sides.front()));

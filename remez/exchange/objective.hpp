@@ -20,13 +20,13 @@ namespace polytrig::remez {
 
 struct Sample {
   Real x, factor, goal;
-  bool is_break = false;  ///< An end of the range, or a point where e may have a kink.
+  bool is_breakpoint = false;  ///< An end of the range, or a possible kink of e.
 };
 
 /// One for each free power.
 using Coefficients = std::vector<Real>;
 
-/// Belongs to the working precision at which it was made.
+/// Must be used at the working precision at which it was constructed.
 class Objective {
  public:
   /// `problem.powers` ascends and includes the fixed powers.
@@ -43,18 +43,20 @@ class Objective {
   /// The range, or its longer side of 0 where the error is symmetric.
   [[nodiscard]] const Interval& domain() const { return domain_; }
 
-  /// Whether no polynomial of the free powers has as many roots in the domain as it has terms.
+  /// The Haar condition: no polynomial of the free powers has as many roots in the domain as it has
+  /// terms. Then the best fit is unique, and its error alternates in sign.
   [[nodiscard]] bool is_haar() const;
 
   /// The domain, or its longer side of 0 if only there the powers are a Haar system.
   [[nodiscard]] Interval haar_part() const;
 
-  /// Whether the powers skip and `haar_part` ends at 0, so that it behaves as half of a range.
+  /// Whether the powers skip, as odd or even ones do, and `haar_part` ends at 0. The peaks of the
+  /// error then lie as they would on one half of a symmetric range.
   [[nodiscard]] bool is_half_range() const;
 
   /// These throw InputError, naming the point, where the error is unbounded or undefined.
   Sample sample(const Real& x);
-  Sample sample_break(const Real& x);
+  Sample sample_breakpoint(const Real& x);
 
   /// The derivatives of the error with respect to the coefficients.
   [[nodiscard]] std::vector<Real> terms(const Sample& sample) const;

@@ -6,16 +6,17 @@
 namespace polytrig::remez {
 namespace {
 
-constexpr int kMaxClimbingSteps = 100;
+constexpr int kMaxRefiningSteps = 100;
 constexpr double kGoldenSection = 0.381966011250105;
 
 /// A position in units of the bracket, and the error there in units of the error at the start.
-struct Foothold {
+struct ScaledPoint {
   double position, height;
 };
 
 /// The step from `best` to the vertex of the parabola through three points; NaN if it is no peak.
-double step_to_vertex(const Foothold& best, const Foothold& second, const Foothold& third) {
+double step_to_vertex(const ScaledPoint& best, const ScaledPoint& second,
+                      const ScaledPoint& third) {
   const double second_slope = (second.height - best.height) / (second.position - best.position);
   const double third_slope = (third.height - best.height) / (third.position - best.position);
   const double curvature = (second_slope - third_slope) / (second.position - third.position);
@@ -23,22 +24,22 @@ double step_to_vertex(const Foothold& best, const Foothold& second, const Footho
 }
 
 /// Brent's method, from three points of which the middle one is highest.
-Peak climb(Objective& objective, const Coefficients& coefficients, const Peak& left, Peak top,
-           const Peak& right, double accuracy) {
+Peak refine_peak(Objective& objective, const Coefficients& coefficients, const Peak& left, Peak top,
+                 const Peak& right, double accuracy) {
   const Real origin = top.sample.x;
   const Real unit = top.error;
   const Real span = right.sample.x - left.sample.x;
-  const auto foothold = [&](const Peak& peak) {
-    return Foothold{double{(peak.sample.x - origin) / span}, double{(peak.error - unit) / unit}};
+  const auto scaled = [&](const Peak& peak) {
+    return ScaledPoint{double{(peak.sample.x - origin) / span}, double{(peak.error - unit) / unit}};
   };
-  Foothold best{0, 0}, second = foothold(left), third = foothold(right);
+  ScaledPoint best{0, 0}, second = scaled(left), third = scaled(right);
   double lo = second.position, hi = third.position;
   if (second.height < third.height) std::swap(second, third);
 
   // A smooth peak falls off with the square of the distance.
   const double resolution = std::sqrt(accuracy / std::max(-4 * third.height, accuracy * 100)) / 2;
   double last_step = 1, earlier_step = 1;
-  for (int i = 0; i < kMaxClimbingSteps; ++i) {
+  for (int i = 0; i < kMaxRefiningSteps; ++i) {
     const double room =
         hi - best.position > best.position - lo ? hi - best.position : lo - best.position;
     if (std::abs(room) <= 2 * resolution) break;
@@ -52,7 +53,7 @@ Peak climb(Objective& objective, const Coefficients& coefficients, const Peak& l
 
     Peak trial{objective.sample(origin + span * (best.position + step))};
     trial.error = objective.error(coefficients, trial.sample);
-    Foothold tried{best.position + step, foothold(trial).height};
+    ScaledPoint tried{best.position + step, scaled(trial).height};
     if (tried.height > best.height) {
       std::swap(tried, best);
       top = std::move(trial);
@@ -88,9 +89,10 @@ std::vector<Peak> find_peaks(Objective& objective, const Grid& grid,
     if (side == 0 || (!first && rise_from(i - 1) <= 0) || (!last && rise_from(i + 1) < 0)) continue;
     const bool minor =
         abs(errors[i]) < threshold && !peaks.empty() && sign(peaks.back().error) == side;
-    peaks.push_back(first || last || minor || grid[i].is_break
-                        ? at(i)
-                        : climb(objective, coefficients, at(i - 1), at(i), at(i + 1), accuracy));
+    peaks.push_back(
+        first || last || minor || grid[i].is_breakpoint
+            ? at(i)
+            : refine_peak(objective, coefficients, at(i - 1), at(i), at(i + 1), accuracy));
   }
   return peaks;
 }

@@ -12,11 +12,11 @@ struct Peak {
   Real error;
 };
 
-/// Finds a peak's height as closely as a double can tell.
+/// The best relative accuracy of a peak's height, since the search for it runs in doubles.
 constexpr double kFullAccuracy = 1e-15;
 
 /// The local maxima of |error| in ascending order, with their heights to a relative `accuracy`.
-/// Those that are low beside a neighbour of the same sign are left where the grid has them.
+/// A low one that follows a peak of the same sign cannot matter, and stays at its grid point.
 std::vector<Peak> find_peaks(Objective& objective, const Grid& grid,
                              const Coefficients& coefficients, double accuracy = kFullAccuracy);
 

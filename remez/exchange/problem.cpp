@@ -60,8 +60,8 @@ FitProblem checked(FitProblem problem) {
 }
 
 int conditioning_bits(const FitProblem& problem) {
-  // The terms of a Chebyshev polynomial on [0, 1] outgrow it by 3 + sqrt(8) for each degree, and
-  // by more the narrower the range is beside its distance from 0.
+  // On [0, 1] the terms of a Chebyshev polynomial exceed their sum by a factor of 5.8 for each
+  // degree. The factor grows as the range narrows relative to its distance from 0.
   constexpr double kBitsPerTerm = 2.6;
   constexpr int kBitsLeftOver = 80;
   const Interval range = checked_interval(problem.lo, problem.hi);

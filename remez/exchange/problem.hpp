@@ -1,4 +1,4 @@
-// What can be said about a problem before solving it.
+// Validates a problem, and estimates the precision that it needs.
 #pragma once
 
 #include "polytrig/fit.hpp"
@@ -12,7 +12,7 @@ FitProblem checked(FitProblem problem);
 /// The bits that the linear systems of a checked problem need, however large its error is.
 int conditioning_bits(const FitProblem& problem);
 
-/// At least so many bits, in whole 64-bit words.
+/// `bits`, rounded up to a multiple of 64.
 int whole_words(double bits);
 
 }  // namespace polytrig::remez

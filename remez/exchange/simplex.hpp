@@ -1,4 +1,4 @@
-// The exchange on the linear program: minimise t subject to a_i . c - b_i <= t for all i.
+// The dual simplex method for: minimise t subject to a_i . c - b_i <= t for all i.
 //
 // A basis is n + 1 constraints that hold with equality and whose rows a_i have 0 in their convex
 // hull. The weights of that combination prove that no c does better on these constraints, with or
@@ -23,7 +23,8 @@ class Simplex {
     system.col(size_).setConstant(-1);
     inverse_ = system.partialPivLu().inverse();
     solution_ = inverse_.lazyProduct(targets);
-    // Unequal nudges break the ties of a degenerate problem, on which the exchange could cycle.
+    // Small unequal perturbations break the ties of a degenerate problem, on which the exchange
+    // could cycle.
     for (Eigen::Index i = 0; i <= size_; ++i) {
       weights_[i] = negligible * Scalar(std::sqrt(2.0 + i)) - inverse_(size_, i);
     }
@@ -57,7 +58,7 @@ class Simplex {
   [[nodiscard]] auto coefficients() const { return solution_.head(size_); }
   [[nodiscard]] const Scalar& level() const { return solution_[size_]; }
 
-  /// The weights of the proof, without the nudges. They sum to 1.
+  /// The weights of the proof, without the perturbations. They sum to 1.
   [[nodiscard]] Vector<Scalar> weights() const { return -inverse_.row(size_).transpose(); }
 
  private:

@@ -33,10 +33,10 @@ bool is_below_noise(const Objective& objective, const Grid& grid, Solution& solu
   solution.noise = power_of_two(largest + kLostBits - Precision::bits());
 
   constexpr int kMargin = 16;
-  const Real audible = solution.noise * (kMargin / tolerance);
-  if (solution.lower > audible) return false;
+  const Real measurable = solution.noise * (kMargin / tolerance);
+  if (solution.lower > measurable) return false;
   solution.upper = sampled_error(objective, grid, solution.coefficients);
-  return solution.upper <= audible;
+  return solution.upper <= measurable;
 }
 
 }  // namespace polytrig::remez

@@ -9,9 +9,8 @@ namespace polytrig::remez {
 
 enum class Outcome {
   converged,
-  below_noise,  ///< The error is too close to the rounding noise. At any precision, if the fit is
-                ///< exact.
-  stalled,
+  below_noise,  ///< Rounding noise hides the error. For an exact fit it does at any precision.
+  stalled,      ///< The bounds did not meet.
 };
 
 struct Solution {

@@ -11,10 +11,10 @@
 namespace polytrig::remez {
 namespace {
 
-/// Precision doubles at most this often. What still cancels completely then is taken for 0.
+/// Precision doubles at most this often. A value that is still all rounding error is set to 0.
 constexpr int kMaxDoublings = 4;
 
-/// Reducing an angle takes as many bits of pi as its exponent says, so larger ones yield NaN.
+/// Reducing an angle of 2^n needs n bits of pi. Angles beyond this limit yield NaN.
 constexpr double kMaxLog2Angle = 16'384;
 
 constexpr int kBaseByPrefix = 0;
@@ -26,7 +26,7 @@ double magnitude(const Real& x) {
   return mpfr_zero_p(x.get()) ? kExact : HUGE_VAL;
 }
 
-/// An error times a slope, in logarithms. No slope makes an exact value wrong.
+/// An error times a slope, in logarithms. An exact value stays exact, even at an infinite slope.
 double amplified(double log2_error, double log2_slope) {
   if (log2_error == kExact) return kExact;
   const double product = log2_error + log2_slope;
@@ -43,7 +43,8 @@ int call_precisely(const Function& function, Real& result, const Real& argument)
   return 0;
 }
 
-std::optional<Real> guard_of_call(Behaviour behaviour, const Real& argument, const Real& value) {
+std::optional<Real> indicator_of_call(Behaviour behaviour, const Real& argument,
+                                      const Real& value) {
   switch (behaviour) {
     case Behaviour::root:
     case Behaviour::logarithm:
@@ -205,7 +206,7 @@ double Evaluator::log2_slope(int index) const {
     case Behaviour::root:
       return result - argument;
     default: {
-      const double distance = magnitude(guard(index).value_or(1));
+      const double distance = magnitude(indicator(index).value_or(1));
       return node.function->behaviour == Behaviour::gamma ? result - std::min(distance, 0.0)
                                                           : -distance;
     }
@@ -222,21 +223,21 @@ bool Evaluator::is_accurate(int index) const {
   return error <= std::max(magnitude(value(index)), log2_scales_[index]) - bits_ + kLostBits;
 }
 
-std::optional<Real> Evaluator::guard(int index) const {
+std::optional<Real> Evaluator::indicator(int index) const {
   const Node& node = formula_->nodes[index];
   if (!node.varies) return std::nullopt;
   const auto unless_noise = [this](int operand) { return is_noise(operand) ? 0 : value(operand); };
   switch (node.op) {
     case Op::call:
-      return guard_of_call(node.function->behaviour, unless_noise(node.left), value(index));
+      return indicator_of_call(node.function->behaviour, unless_noise(node.left), value(index));
     case Op::divide:
       if (!formula_->nodes[node.right].varies) return std::nullopt;
       return unless_noise(node.right);
     case Op::power: {
       const Real& exponent = value(node.right);
-      const bool gentle = !formula_->nodes[node.right].varies && exponent == round(exponent) &&
-                          exponent >= 0 && exponent <= kGentlePower;
-      if (gentle || !formula_->nodes[node.left].varies) return std::nullopt;
+      const bool is_low = !formula_->nodes[node.right].varies && exponent == round(exponent) &&
+                          exponent >= 0 && exponent <= kMaxLowPower;
+      if (is_low || !formula_->nodes[node.left].varies) return std::nullopt;
       return unless_noise(node.left);
     }
     case Op::min:

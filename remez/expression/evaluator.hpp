@@ -1,4 +1,4 @@
-// Evaluates a formula to the working precision, whatever cancels on the way.
+// Evaluates a formula to the full working precision, even where its terms cancel.
 #pragma once
 
 #include <optional>
@@ -11,30 +11,33 @@ namespace polytrig::remez {
 /// The low bits of a result that may be wrong.
 constexpr int kLostBits = 12;
 
-/// Powers up to this vary no faster than the polynomials that any grid resolves.
-constexpr int kGentlePower = 8;
+/// Whole powers up to this vary slowly enough that the grid needs no extra points for them.
+constexpr int kMaxLowPower = 8;
 
-/// Carries an estimate of the rounding error beside each value, and starts again with twice the
-/// bits while an output has lost too many: (1 - cos(x)) / x^2 is as accurate at 1e-30 as at 1.
+/// Keeps an estimate of the rounding error beside each value, and evaluates again with twice the
+/// bits as long as an output has lost too many. So (1 - cos(x)) / x^2 is as accurate at 1e-30 as
+/// at 1.
 class Evaluator {
  public:
   /// The formula must outlive the evaluator.
   Evaluator(const Formula& formula, std::vector<int> outputs);
 
-  /// The nodes in `at_singularity` take their argument to be the singular one, which `x` may miss
-  /// by a rounding error. They yield NaN unless they are continuous there.
+  /// A singular point such as pi / 2 is rarely a machine number, so `x` may miss it slightly. The
+  /// nodes in `at_singularity` are evaluated as if it did not: they yield their value at the
+  /// singular point, or NaN if they are not continuous there.
   void evaluate(const Real& x, const std::vector<int>& at_singularity = {});
 
   [[nodiscard]] const Formula& formula() const { return *formula_; }
   [[nodiscard]] const Real& value(int node) const { return frames_[level_].values[node]; }
   [[nodiscard]] double log2_error(int node) const { return frames_[level_].log2_errors[node]; }
 
-  /// From now on this output need only be accurate beside `scale`, which is cheaper near its zeros.
+  /// From now on, this output need only be accurate relative to `scale` and not to its own value.
+  /// That saves work near its zeros.
   void measure_against(int node, const Real& scale);
 
-  /// A smooth quantity that is zero where the node has a pole, a kink or a cusp, if it can have
-  /// any.
-  [[nodiscard]] std::optional<Real> guard(int node) const;
+  /// The node's singularity indicator: a smooth quantity that is zero where the node has a pole, a
+  /// kink or a cusp, such as the denominator of a quotient. A node that is always smooth has none.
+  [[nodiscard]] std::optional<Real> indicator(int node) const;
 
  private:
   /// The state of all nodes at one precision. Constants are computed once.
@@ -58,8 +61,7 @@ class Evaluator {
   int level_ = 0;
 };
 
-/// One node's operation, rounded once. Returns MPFR's ternary value, which is 0 for an exact
-/// result.
+/// One node's operation, rounded once. Returns MPFR's ternary value: 0 if the result is exact.
 int apply_precisely(const Node& node, Real& result, const Real& left, const Real& right);
 
 /// The value of a constant expression. Throws InputError unless it is finite.

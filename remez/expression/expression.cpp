@@ -21,8 +21,8 @@ constexpr std::size_t kBatchPoints = 256;
 /// A double-double's 106 bits, and the evaluator's margin.
 constexpr int kPreciseBits = 128;
 
-void apply_quickly(const remez::Node& node, std::span<const double> left, const double* right,
-                   double* result) {
+void apply_in_doubles(const remez::Node& node, std::span<const double> left, const double* right,
+                      double* result) {
   const auto unary = [&](auto operation) { std::ranges::transform(left, result, operation); };
   const auto binary = [&](auto operation) {
     std::transform(left.begin(), left.end(), right, result, operation);
@@ -31,7 +31,7 @@ void apply_quickly(const remez::Node& node, std::span<const double> left, const 
     case remez::Op::negate:
       return unary(std::negate());
     case remez::Op::call:
-      return unary(node.function->quick);
+      return unary(node.function->in_double);
     case remez::Op::add:
       return binary(std::plus());
     case remez::Op::subtract:
@@ -92,7 +92,7 @@ void Expression::evaluate(std::span<const double> x, std::span<double> values) c
       const remez::Node& node = nodes[index];
       if (!node.varies) continue;
       const double* left = node.op == remez::Op::x ? &x[first] : column(node.left);
-      apply_quickly(node, {left, count}, column(node.right), column(index));
+      apply_in_doubles(node, {left, count}, column(node.right), column(index));
     }
     std::copy_n(column(program_->result), count, &values[first]);
   }

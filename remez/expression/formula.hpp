@@ -19,7 +19,7 @@ struct Node {
   bool varies = false;                 ///< Whether it depends on x.
 };
 
-/// Several expressions may share one formula; each is known by the index of its last node.
+/// Several expressions may share one formula; each is identified by the index of its last node.
 struct Formula {
   std::vector<Node> nodes;
 
@@ -41,11 +41,11 @@ int parse_constant(std::string_view text, Formula& formula);
 /// The symmetry about 0 that follows from the form of the expression.
 Parity parity_of(const Formula& formula, int node);
 
-/// The degree that its products and powers of digits give a formula, up to `limit`. Calls and other
-/// powers pass their argument's on.
+/// The highest degree of a polynomial inside the formula, capped at `limit`. It counts products,
+/// quotients and powers of one digit; any other operation has the degree of its argument.
 int formal_degree(const Formula& formula, int limit);
 
-/// Whether the expression is a polynomial by its form.
+/// Whether the expression is written as a polynomial. No identities are applied.
 bool is_polynomial(const Formula& formula, int node);
 
 }  // namespace polytrig::remez

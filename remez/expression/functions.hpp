@@ -8,8 +8,8 @@
 
 namespace polytrig::remez {
 
-/// How a function varies and where it is not smooth. This decides how it passes rounding errors
-/// on, and how densely its argument has to be sampled.
+/// How a function varies and where it is not smooth. This decides how it amplifies rounding errors,
+/// and how densely its argument has to be sampled.
 enum class Behaviour {
   wave,         ///< Periodic and smooth.
   tangent,      ///< Periodic, with poles.
@@ -28,7 +28,7 @@ inline Parity parity_of_power(int power) { return power % 2 == 0 ? Parity::even 
 
 struct Function {
   std::string_view name;
-  double (*quick)(double);
+  double (*in_double)(double);
   int (*precise)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
   Behaviour behaviour;
   Parity parity = Parity::none;

@@ -8,7 +8,7 @@
 namespace polytrig::remez {
 namespace {
 
-/// Ends that agree to more bits than this are taken for equal.
+/// Ends that agree to more bits than this count as equal.
 constexpr int kMaxSharedBits = 1024;
 
 }  // namespace

@@ -12,11 +12,13 @@ struct Interval {
   Real lo, hi;
 
   [[nodiscard]] Real width() const { return hi - lo; }
+  /// The largest |x|.
   [[nodiscard]] Real reach() const { return std::max(abs(lo), abs(hi)); }
   [[nodiscard]] bool crosses_zero() const { return lo < 0 && hi > 0; }
 };
 
-/// The range, with the bits to tell its ends apart. Throws InputError if it is empty or reversed.
+/// Evaluates the ends with enough bits to tell them apart. Throws InputError if the range is empty
+/// or reversed.
 Interval checked_interval(const std::string& lo, const std::string& hi);
 
 }  // namespace polytrig::remez

@@ -1,3 +1,5 @@
+// A limit is found numerically. The formula is evaluated at three probes that approach the point,
+// and the differences between their values show whether it converges or grows without bound.
 #include "remez/expression/limit.hpp"
 
 #include <algorithm>
@@ -6,20 +8,21 @@
 namespace polytrig::remez {
 namespace {
 
-/// The nearest probe stands 2^16 ulps away, well clear of the doubt about where the point is.
+/// The nearest probe is 2^16 ulps away, far more than the rounding error of the point itself.
 constexpr int kClearanceBits = 16;
 
-/// Differences between probes must shrink by this factor: those of a logarithm stay the same.
+/// To count as converging, the differences between probes must shrink by this factor. Those of a
+/// logarithm stay the same.
 constexpr int kConvergenceFactor = 16;
 constexpr double kSteadyShare = 0.9, kEqualStepShare = 1e-6;
 
-constexpr int kCloseLookBits = 1024;
+constexpr int kCloseProbeBits = 1024;
 
 Real nearest_offset(const Real& x) { return ldexp(abs(x), kClearanceBits - Precision::bits()); }
 
 struct Approach {
   Limit limit;
-  Real doubt;
+  Real uncertainty;
 };
 
 /// A node's values at three distances that differ by huge factors, the nearest first.
@@ -28,7 +31,7 @@ struct Probes {
   double log2_error = -HUGE_VAL;
 };
 
-/// The limit that the probes head for. An unbounded one has an infinite value of the right sign.
+/// The limit that the probes approach. An unbounded one has an infinite value of the right sign.
 Approach extrapolate(const Probes& probes, long step_bits) {
   const auto& [near, middle, far] = probes.values;
   const Real near_change = abs(near - middle);
@@ -51,20 +54,22 @@ Approach extrapolate(const Probes& probes, long step_bits) {
   return {{Limit::Kind::undefined, NAN}};
 }
 
-/// Whether `node` inherits an infinity from one of its parts. The probes of a sum cannot see a term
-/// with a tiny factor, but that term's own can, and no factor other than 0 tames an infinity.
+/// Whether `node` inherits an infinity from one of its parts. In 1 + 1e-300 / x the probes of the
+/// sum look constant, but those of the quotient grow, and only a factor of 0 could make that
+/// finite.
 bool inherits_infinity(const Formula& formula, int node, const std::vector<Probes>& probes,
                        long step_bits) {
   std::vector<Real> limits;
   const auto is_infinite = [&](int index) { return index >= 0 && mpfr_inf_p(limits[index].get()); };
   for (int index = 0; index <= node; ++index) {
     const Node& part = formula.nodes[index];
-    const auto [limit, doubt] = extrapolate(probes[index], step_bits);
-    const bool may_be_zero = limit.kind == Limit::Kind::finite && abs(limit.value) <= doubt;
+    const auto [limit, uncertainty] = extrapolate(probes[index], step_bits);
+    const bool may_be_zero = limit.kind == Limit::Kind::finite && abs(limit.value) <= uncertainty;
     limits.push_back(may_be_zero ? 0 : limit.value);
     if (!is_infinite(part.left) && !is_infinite(part.right)) continue;
-    // Forms such as 0 times infinity come out as NaN, and leave the probes' verdict standing. So do
-    // powers that vary, which have more such forms than IEEE 754 admits.
+    // Forms such as 0 times infinity come out as NaN, and then the probes decide. They also decide
+    // for a power whose exponent varies, since IEEE 754 gives a value to indeterminate forms such
+    // as 1^infinity.
     if (part.op == Op::power && formula.nodes[part.right].varies) continue;
     Real inherited;
     apply_precisely(part, inherited, limits[part.left], limits[std::max(part.right, 0)]);
@@ -94,20 +99,20 @@ Approach approach(Evaluator& evaluator, int node, const Real& x, int side, const
   }
   Approach probed = extrapolate(probes[node], step_bits);
   if (probed.limit.kind == Limit::Kind::finite) {
-    // An infinity may also outlast a 0 / 0, behind a tiny factor. At 0, which is exact, probes
-    // with far more bits can come close enough to see it.
+    // A 0 / 0 may hide an unbounded term with a tiny factor. The point 0 is exact, so there probes
+    // with far more bits can come close enough to see that term.
     const auto grows = [&](const Probes& part) {
       return extrapolate(part, step_bits).limit.kind == Limit::Kind::unbounded;
     };
-    if (x != 0 || bits >= kCloseLookBits || std::ranges::none_of(probes, grows)) return probed;
-    const Precision precision(kCloseLookBits);
+    if (x != 0 || bits >= kCloseProbeBits || std::ranges::none_of(probes, grows)) return probed;
+    const Precision precision(kCloseProbeBits);
     Evaluator closer(evaluator.formula(), {node});
     Approach close = approach(closer, node, x, side, width);
     return close.limit.kind == Limit::Kind::unbounded ? close : probed;
   }
 
-  // Too slow to follow, as 1 / log(x) is. At 0 the point is exact, so infinities can tell the
-  // limit.
+  // The probes converge too slowly, as those of 1 / log(x) do. The point 0 is exact, so there
+  // arithmetic on infinities can give the limit.
   evaluator.evaluate(x);
   const bool known =
       x == 0 && is_finite(probes[node].values[0]) && is_finite(evaluator.value(node));
@@ -121,23 +126,25 @@ Limit limit_at(Evaluator& evaluator, int node, const Real& x, const std::vector<
   const Approach first = approach(evaluator, node, x, sides.front(), width);
   if (sides.size() == 1 || first.limit.kind != Limit::Kind::finite) return first.limit;
   const Approach second = approach(evaluator, node, x, sides.back(), width);
-  const bool agree = abs(first.limit.value - second.limit.value) <= first.doubt + second.doubt;
+  const bool agree =
+      abs(first.limit.value - second.limit.value) <= first.uncertainty + second.uncertainty;
   return agree || second.limit.kind != Limit::Kind::finite ? second.limit
                                                            : Limit{Limit::Kind::jump};
 }
 
 std::vector<int> singular_nodes(Evaluator& evaluator, int node_count, const Real& x, int side) {
   evaluator.evaluate(x);
-  std::vector<std::pair<int, Real>> guards;
+  std::vector<std::pair<int, Real>> indicators;
   for (int node = 0; node < node_count; ++node) {
-    if (const auto guard = evaluator.guard(node)) guards.emplace_back(node, abs(*guard));
+    if (const auto indicator = evaluator.indicator(node))
+      indicators.emplace_back(node, abs(*indicator));
   }
-  if (guards.empty()) return {};
+  if (indicators.empty()) return {};
 
   evaluator.evaluate(x + side * nearest_offset(x));
   std::vector<int> singular;
-  for (const auto& [node, here] : guards) {
-    const Real beside = abs(evaluator.guard(node).value_or(0));
+  for (const auto& [node, here] : indicators) {
+    const Real beside = abs(evaluator.indicator(node).value_or(0));
     if (is_finite(here) && ldexp(here, kClearanceBits / 4) <= beside) singular.push_back(node);
   }
   return singular;

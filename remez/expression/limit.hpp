@@ -18,7 +18,7 @@ struct Limit {
 Limit limit_at(Evaluator& evaluator, int node, const Real& x, const std::vector<int>& sides,
                const Real& width);
 
-/// The nodes whose guards vanish at `x`, or within a rounding error of it.
+/// The nodes that are singular at `x`, or within a rounding error of it.
 std::vector<int> singular_nodes(Evaluator& evaluator, int node_count, const Real& x, int side);
 
 }  // namespace polytrig::remez

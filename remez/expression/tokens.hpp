@@ -1,4 +1,4 @@
-// The words and signs of an expression.
+// Splits an expression into numbers, names and operators.
 #pragma once
 
 #include <string>

@@ -17,8 +17,8 @@ constexpr double kNegligibleShare = 1e-10;
 constexpr double kNegligibleExcess = 1e-5;
 constexpr int kSwapsPerUnknown = 12;
 
-/// Coordinates from `free` on are fixed. If this branch is promising, so may be its sibling, in
-/// which the first fixed coordinate is larger by `onward`.
+/// A node of the search tree, in which the coordinates from index `free` on are fixed. Its next
+/// sibling adds `onward` to the first of those, and is queued only if this branch is promising.
 struct Branch {
   double bound;
   Eigen::Index free;
@@ -33,8 +33,9 @@ struct Relaxation {
   Vector<double> shift;  ///< What to add to the free part of y.
 };
 
-/// A linear program likes the corners of the box, from where rounding falls out. Column k is how
-/// far rounding the first k coordinates can carry. Coarse ones are left out: branching copes there.
+/// A linear program's solution tends to lie on the walls of the box, so rounding it can leave the
+/// box. Column k holds the margin that rounding the first k coordinates needs. Coordinates with
+/// long steps get no margin, since branching handles those.
 Matrix<double> box_margins(const IntegerProgram& program) {
   constexpr double kFineStep = 0.25, kLargestShare = 0.25;
   const Eigen::Index size = program.triangle.cols();
@@ -101,7 +102,8 @@ class Search {
     open_.push(std::move(sibling));
   }
 
-  /// Rounds all free coordinates at once, each making up for those before in the least squares.
+  /// Rounds all free coordinates at once, each compensating for the earlier roundings in the
+  /// least-squares sense.
   void try_rounding(const Branch& branch, Vector<double> shift) {
     Vector<double> steps = branch.steps;
     for (Eigen::Index k = branch.free - 1; k >= 0; --k) {
@@ -115,15 +117,15 @@ class Search {
       best_ = {steps, excess};
   }
 
-  struct Offender {
+  struct Violation {
     Eigen::Index row = 0;
     double violation = 0;
   };
 
-  [[nodiscard]] Offender worst_in_box(const Vector<double>& values, Eigen::Index margin) const {
+  [[nodiscard]] Violation worst_in_box(const Vector<double>& values, Eigen::Index margin) const {
     const Vector<double> outside =
         (values - program_.box_hi).cwiseMax(program_.box_lo - values) + margins_.col(margin);
-    Offender worst;
+    Violation worst;
     worst.violation = outside.cwiseQuotient(box_norms_).maxCoeff(&worst.row) - kNegligibleShare;
     return worst;
   }
@@ -141,7 +143,8 @@ class Search {
     return relaxed;
   }
 
-  /// Exchanges until all constraints hold, with this column of the margins. False if hopeless.
+  /// Exchanges until all constraints hold, with this column of the margins. Returns false if they
+  /// cannot, or if the branch cannot beat the best point.
   bool solve(Simplex<double>& simplex, const Branch& branch, Eigen::Index margin) const {
     const Vector<double> y = program_.triangle * branch.steps;
     const Vector<double> residuals = program_.rows * y + program_.residuals;

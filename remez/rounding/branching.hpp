@@ -23,7 +23,7 @@ struct LatticePoint {
   double excess = 0;
 };
 
-/// An excess must shrink by this share to count as better.
+/// The excess must shrink by this share to count as better.
 constexpr double kWorthwhileGain = 0.01;
 
 /// The best point with less than `excess_to_beat` that `max_nodes` linear programs find.

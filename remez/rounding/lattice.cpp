@@ -84,7 +84,8 @@ struct ReductionPass {
   }
 };
 
-/// Thickening each vector a little hides from the pass what doubles could not resolve.
+/// Adding a little to the diagonal regularises the matrix, so that the pass ignores what doubles
+/// could not resolve.
 Matrix<Real> reduce_once(Matrix<Real> gram) {
   for (Real& square : gram.diagonal()) square += ldexp(square, -2L * kBitsPerPass);
   ReductionPass pass{in_doubles(cholesky_factor(gram)),
@@ -93,14 +94,15 @@ Matrix<Real> reduce_once(Matrix<Real> gram) {
   return pass.combinations.cast<Real>();
 }
 
-/// Whether a pass with this result has reduced all there was, far above the thickening.
-bool is_settled(const Matrix<Real>& before, const Matrix<Real>& combinations,
-                const Matrix<Real>& factor) {
+/// Whether the reduced vectors are well above the regularisation, so that another pass would find
+/// nothing more.
+bool is_fully_reduced(const Matrix<Real>& before, const Matrix<Real>& combinations,
+                      const Matrix<Real>& factor) {
   for (Eigen::Index j = 0; j < factor.cols(); ++j) {
     for (Eigen::Index i = 0; i < factor.rows(); ++i) {
-      const double thickness =
+      const double regularisation =
           log2_abs(combinations(i, j)) + log2_abs(before(i, i)) / 2 - kBitsPerPass;
-      if (thickness + 2 > log2_abs(factor(j, j))) return false;
+      if (regularisation + 2 > log2_abs(factor(j, j))) return false;
     }
   }
   return true;
@@ -132,7 +134,7 @@ ReducedLattice reduce_lattice(const Matrix<Real>& gram, const Vector<Real>& goal
     basis = product(basis, step);
     const Matrix<Real> before = std::exchange(reduced_gram, product(basis.transpose(), basis));
     triangle = cholesky_factor(reduced_gram);
-    if (is_settled(before, step, triangle)) break;
+    if (is_fully_reduced(before, step, triangle)) break;
   }
   Matrix<Real> rotation_transposed(gram.rows(), gram.cols());
   for (Eigen::Index i = 0; i < gram.rows(); ++i) {

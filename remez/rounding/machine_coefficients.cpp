@@ -1,4 +1,6 @@
-// Each choice of exponents gives a lattice to search. Its best point suggests the next choice.
+// Once each coefficient's exponent is chosen, the polynomials form a lattice, which is searched for
+// its best point. That point suggests the next choice of exponents. The search tries to shrink the
+// excess: the amount by which the error exceeds that of the best real coefficients.
 #include "remez/rounding/machine_coefficients.hpp"
 
 #include <algorithm>
@@ -11,7 +13,7 @@
 namespace polytrig::remez {
 namespace {
 
-/// An error this close to the real optimum's is as good.
+/// The search ends once the error is this close to the real optimum's, relatively.
 constexpr double kNegligibleLoss = 1e-8;
 
 /// Past this multiple of the real optimum, the format and not the degree limits the error.
@@ -21,25 +23,25 @@ constexpr double kFormatBound = 1.2;
 constexpr double kLatticeBudget = 1e6;
 constexpr int kMinLattices = 4, kMaxLattices = 48;
 
-/// A search is repeated while its result has peaks that the watched points did not show.
+/// A search is repeated while its result has peaks that the sampled points missed.
 constexpr int kMaxSearchesPerLattice = 4;
-constexpr int kSearchNodes = 200, kScoutingNodes = 20;
+constexpr int kSearchNodes = 200, kPreviewNodes = 20;
 
-/// The search watches about so many points of the grid, and the high peaks of what it has tried.
+/// The search samples about this many points of the grid, and the high peaks of what it has tried.
 constexpr std::size_t kPointsPerTerm = 8;
 constexpr std::size_t kExtraPoints = 128;
-constexpr double kWatchedPeakShare = 0.9;
+constexpr double kSampledPeakShare = 0.9;
 
-/// A small coefficient gets coarser steps than its size needs, and so more room to make up for the
-/// others, as long as one step moves the error by this many bits less than is left to gain.
+/// A small coefficient may get a larger exponent than its value needs, which lets it grow to
+/// compensate for the others. One step of it must change the error by less than 2^-8 of the excess.
 constexpr int kHarmlessStepBits = 8;
 
 /// After gaining this share of the excess, all strategies are worth another try.
 constexpr double kFreshStartGain = 0.1;
 
 /// A way to choose exponents: from the best coefficients so far or from the real optimum, with room
-/// to grow by a factor. With `extra_digits`, a search in a wider format first shows what sizes the
-/// coefficients would like to have.
+/// to grow by a factor. With `extra_digits`, a search in a wider format first shows how large good
+/// coefficients are.
 struct Strategy {
   bool from_optimum = false;
   double growth = 1;
@@ -99,11 +101,11 @@ class FormatSearch {
     return quanta;
   }
 
-  /// Returns the error of the coefficients. Their peaks join the points that the search watches.
+  /// Returns the error of the coefficients. Their peaks join the points that the search samples.
   Real consider(const Coefficients& coefficients) {
     Measured measured = measure(objective_, grid_, rounded(coefficients, format_), optimum_.noise);
     for (const Peak& peak : measured.peaks) {
-      if (abs(peak.error) > measured.error * kWatchedPeakShare) points_.push_back(peak.sample);
+      if (abs(peak.error) > measured.error * kSampledPeakShare) points_.push_back(peak.sample);
     }
     Real error = measured.error;
     if (error < best_.error) best_ = std::move(measured);
@@ -120,7 +122,7 @@ class FormatSearch {
     return whole_words(2 * log2_ratio + kBitsLeftOver);
   }
 
-  /// Nothing if it was searched before or the search is over.
+  /// Returns nothing if this lattice was searched before or the search is over.
   std::optional<QuantisedSpace> open_space(const Quanta& quanta, int extra_digits) {
     if (best_.error <= optimum_.upper * (1 + kNegligibleLoss) ||
         std::ssize(tried_) >= max_lattices_ || !tried_.emplace(quanta, extra_digits).second) {
@@ -139,11 +141,11 @@ class FormatSearch {
     if (strategy.extra_digits > 0) {
       if (best_.error < optimum_.upper * kFormatBound) return;
       std::optional<QuantisedSpace> wider = open_space(quanta, strategy.extra_digits);
-      const auto wish =
-          wider ? wider->search(points_, best_.error * (1 - kFreshStartGain), kScoutingNodes)
+      const auto preview =
+          wider ? wider->search(points_, best_.error * (1 - kFreshStartGain), kPreviewNodes)
                 : std::nullopt;
-      if (!wish) return;
-      quanta = quanta_for(wish->coefficients, 1);
+      if (!preview) return;
+      quanta = quanta_for(preview->coefficients, 1);
     }
     std::optional<QuantisedSpace> space = open_space(quanta, 0);
     for (int search = 0; space && search < kMaxSearchesPerLattice; ++search) {

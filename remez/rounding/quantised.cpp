@@ -23,8 +23,9 @@ QuantisedSpace::QuantisedSpace(const Objective& objective, Setting setting,
   set_box();
 }
 
-/// Mean products of the steps' effects on the error. The diagonal also charges a unit for crossing
-/// the box, which keeps the reduced basis inside it.
+/// Entry (i, j) is the mean product of the changes in the error that one step of coefficients i and
+/// j make. The diagonal also has a penalty of one unit for crossing the whole box, which keeps the
+/// reduced basis inside it.
 Matrix<Real> QuantisedSpace::gram_matrix(const std::vector<Sample>& points) const {
   const std::vector<int>& powers = objective_.powers();
   std::vector<Real> moments(2 * (powers.back() - powers.front()) + 1);
@@ -67,12 +68,12 @@ void QuantisedSpace::set_box() {
   }
 }
 
-void QuantisedSpace::watch(const std::vector<Sample>& points) {
-  const Eigen::Index watched = program_.rows.rows();
+void QuantisedSpace::add_rows(const std::vector<Sample>& points) {
+  const Eigen::Index known = program_.rows.rows();
   program_.rows.conservativeResize(std::ssize(points), size_);
   program_.residuals.conservativeResize(std::ssize(points));
   const Coefficients centre = coefficients(lattice_.nearby);
-  for (Eigen::Index i = watched; i < std::ssize(points); ++i) {
+  for (Eigen::Index i = known; i < std::ssize(points); ++i) {
     program_.residuals[i] = double{objective_.error(centre, points[i]) / setting_.unit};
     const std::vector<Real> terms =
         objective_.terms({points[i].x, points[i].factor / setting_.unit});
@@ -85,7 +86,7 @@ void QuantisedSpace::watch(const std::vector<Sample>& points) {
 std::optional<Proposal> QuantisedSpace::search(const std::vector<Sample>& points,
                                                const Real& error_to_beat, int max_nodes) {
   const Precision precision(setting_.bits);
-  watch(points);
+  add_rows(points);
   const double node_cost = 1.0 * points.size() * size_ * size_;
   const int nodes = static_cast<int>(std::clamp<double>(kSearchBudget / node_cost, 1, max_nodes));
   const double excess{(error_to_beat - setting_.floor) / setting_.unit};

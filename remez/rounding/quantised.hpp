@@ -16,19 +16,20 @@ using Quanta = std::vector<int>;
 
 struct Proposal {
   Coefficients coefficients;
-  Real error;  ///< At the points that were watched.
+  Real error;  ///< At the points that the search was given.
 };
 
-/// They form a lattice, cut off by a box where the significands run out. Its basis, the powers of
-/// x, is far from orthogonal: that is why rounding does badly. This searches in a reduced basis.
+/// These polynomials form a lattice, bounded by a box where the significands run out of digits. Its
+/// basis, the powers of x, is far from orthogonal, which is why rounding each coefficient does
+/// badly. This class searches in a reduced basis instead.
 class QuantisedSpace {
  public:
   struct Setting {
     FloatFormat format;
     Quanta quanta;
     Real floor;  ///< No error is below this.
-    Real unit;   ///< About how far above the floor errors are of interest.
-    int bits;    ///< Enough for the lattice.
+    Real unit;   ///< The scale of the errors above the floor.
+    int bits;    ///< The working precision for the lattice.
   };
 
   QuantisedSpace(const Objective& objective, Setting setting, const std::vector<Sample>& points,
@@ -42,7 +43,7 @@ class QuantisedSpace {
   [[nodiscard]] Matrix<Real> gram_matrix(const std::vector<Sample>& points) const;
   [[nodiscard]] Coefficients coefficients(const Vector<Real>& significands) const;
   void set_box();
-  void watch(const std::vector<Sample>& points);
+  void add_rows(const std::vector<Sample>& points);
 
   const Objective& objective_;
   Setting setting_;

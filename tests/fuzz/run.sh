@@ -11,7 +11,7 @@ for target in "${targets[@]}"; do
   folder=build/fuzz/$target
   mkdir -p "$folder/corpus"
   if [[ $target == expression ]]; then
-    sources=(remez/{evaluator,expression,formula,functions,limit,parser,real,target,tokens})
+    sources=(remez/expression/{evaluator,expression,formula,functions,interval,limit,parser,real,tokens})
     options=(-dict=tests/fuzz/expression.dict -max_len=256)
   else
     sources=(apps/mriq/{arrays,input,parboil} apps/numpy/{array,npy,npz}
@@ -21,7 +21,7 @@ for target in "${targets[@]}"; do
   fi
 
   printf '#include "%s.cpp"\n' "${sources[@]}" "tests/fuzz/${target}_fuzzer" >"$folder/unit.cpp"
-  clang++ -std=c++20 -O1 -g -I. -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+  clang++ -std=c++20 -O1 -g -I. -Iinclude -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
     "$folder/unit.cpp" -lfmt -lmpfr -lgmp -lz -o "$folder/fuzzer"
   "$folder/fuzzer" "$folder/corpus" "${options[@]}" -timeout=5 -max_total_time="$seconds" \
     -artifact_prefix="$folder/"

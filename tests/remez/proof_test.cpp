@@ -63,14 +63,14 @@ TEST(Bounds, HoldAtKinksAndRootsAndNotAtASpike) {
   EXPECT_FALSE(Bounds("exp(-((x-0.3)*1e12)^2)").stays_within(0, 1, 0.5));
 }
 
-TEST(Lookout, FindsADipThatTheEndsAndMiddleOfACellMiss) {
+TEST(FeatureSearch, FindsADipThatTheEndsAndMiddleOfACellMiss) {
   const Precision precision(128);
   Formula formula;
   const int node = parse("1/(1.5-exp(-((x-0.3)*1e9)^2))+1/(2+x^3)", formula);
   Evaluator evaluator(formula, {node});
-  Lookout lookout(formula, evaluator, 1);
-  EXPECT_TRUE(lookout.find_surprise(0, 1, true).has_value());
-  EXPECT_FALSE(lookout.find_surprise(1, 2, true).has_value());
+  FeatureSearch features(formula, evaluator, 1);
+  EXPECT_TRUE(features.find_feature(0, 1, true).has_value());
+  EXPECT_FALSE(features.find_feature(1, 2, true).has_value());
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Balls: a midpoint and a radius that together are sure to hold a real number.
+// Ball arithmetic: intervals, stored as a midpoint and a radius, that are sure to contain the exact
+// result of a computation.
 #pragma once
 
 #include <string>
@@ -39,7 +40,7 @@ class Ball {
   friend Ball operator*(const Ball& a, const Ball& b) { return of(arb_mul, a, b); }
   friend Ball operator/(const Ball& a, const Ball& b) { return of(arb_div, a, b); }
 
-  /// These hold only if they do for every pair of members.
+  /// A comparison is true only if it is true for every pair of members.
   friend bool operator<(const Ball& a, const Ball& b) { return arb_lt(a.value_, b.value_) != 0; }
   friend bool operator<=(const Ball& a, const Ball& b) { return arb_le(a.value_, b.value_) != 0; }
 
@@ -54,11 +55,11 @@ inline bool holds_zero(const Ball& x) { return arb_contains_zero(x.get()) != 0; 
 /// A decimal number, or a hexadecimal one after 0x.
 Ball literal_ball(const std::string& literal);
 
-/// Exact numbers that no member is below, or above.
+/// An exact lower, or upper, bound on the members.
 Ball lower_end(const Ball& x);
 Ball upper_end(const Ball& x);
 
-/// A whole number that log2 of no member's magnitude exceeds. It is under 1 too high.
+/// An upper bound on log2 |member|, rounded up to a whole number.
 double log2_bound(const Ball& x);
 
 }  // namespace polytrig::remez

@@ -26,7 +26,7 @@ Ball log_of_base(double base) { return Ball::of(arb_log, Ball(base)); }
 /// The sign of the value's midpoint, for folding an odd or even function onto one side.
 Ball side_of(const Series& y) { return arf_sgn(arb_midref(y[0].get())) < 0 ? -1 : 1; }
 
-/// This and the next use the exponential that decays, whose ball stays small however wide y's is.
+/// tanh and sech are written with exp(-|y|), whose ball stays small however wide y's is.
 Series tanh_of(const Series& y) {
   const Series decay = exp_of(Ball(-2) * side_of(y) * y);
   Series result = side_of(y) * ((1 - decay) / (1 + decay));
@@ -52,11 +52,11 @@ Series cbrt_of(const Series& y) {
 struct Rule {
   std::string_view name;
   Series (*series)(const Series&);
-  /// A function that is finite and monotonic from `lo` to `hi`, and undefined beyond, has these.
+  /// Set only for a function that is finite and monotonic on [lo, hi], and undefined outside it.
   double lo = NAN, hi = NAN;
 };
 
-constexpr double kEndless = HUGE_VAL;
+constexpr double kInfinity = HUGE_VAL;
 
 constexpr auto kRules = std::to_array<Rule>({
     {"sin", sin_of},
@@ -72,17 +72,17 @@ constexpr auto kRules = std::to_array<Rule>({
      [](const Series& y) { return y.chained(Ball::of(arb_acos, y[0]), 0 - rsqrt_of(1 - y * y)); },
      -1, 1},
     {"atan", [](const Series& y) { return y.chained(Ball::of(arb_atan, y[0]), 1 / (1 + y * y)); },
-     -kEndless, kEndless},
+     -kInfinity, kInfinity},
     {"sinh", from_arb<arb_poly_sinh_series>},
     {"cosh", from_arb<arb_poly_cosh_series>},
-    {"tanh", tanh_of, -kEndless, kEndless},
+    {"tanh", tanh_of, -kInfinity, kInfinity},
     {"sech", sech_of},
     {"asinh",
      [](const Series& y) { return y.chained(Ball::of(arb_asinh, y[0]), rsqrt_of(1 + y * y)); },
-     -kEndless, kEndless},
+     -kInfinity, kInfinity},
     {"acosh",
      [](const Series& y) { return y.chained(Ball::of(arb_acosh, y[0]), rsqrt_of(-1 + y * y)); }, 1,
-     kEndless},
+     kInfinity},
     {"atanh",
      [](const Series& y) { return y.chained(Ball::of(arb_atanh, y[0]), 1 / (1 - y * y)); }},
     {"exp", exp_of},
@@ -93,12 +93,12 @@ constexpr auto kRules = std::to_array<Rule>({
     {"log2", [](const Series& y) { return 1 / log_of_base(2) * log_of(y); }},
     {"log10", [](const Series& y) { return 1 / log_of_base(10) * log_of(y); }},
     {"log1p", [](const Series& y) { return y.chained(Ball::of(arb_log1p, y[0]), 1 / (1 + y)); }},
-    {"sqrt", from_arb<arb_poly_sqrt_series>, 0, kEndless},
-    {"cbrt", [](const Series& y) { return holds_zero(y[0]) ? Series() : cbrt_of(y); }, -kEndless,
-     kEndless},
+    {"sqrt", from_arb<arb_poly_sqrt_series>, 0, kInfinity},
+    {"cbrt", [](const Series& y) { return holds_zero(y[0]) ? Series() : cbrt_of(y); }, -kInfinity,
+     kInfinity},
     {"abs", abs_of},
-    {"erf", from_arb<arb_hypgeom_erf_series>, -kEndless, kEndless},
-    {"erfc", from_arb<arb_hypgeom_erfc_series>, -kEndless, kEndless},
+    {"erf", from_arb<arb_hypgeom_erf_series>, -kInfinity, kInfinity},
+    {"erfc", from_arb<arb_hypgeom_erfc_series>, -kInfinity, kInfinity},
     {"gamma", from_arb<arb_poly_gamma_series>},
 });
 

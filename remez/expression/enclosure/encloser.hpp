@@ -12,13 +12,13 @@ namespace polytrig::remez {
 /// For one thread at a time.
 class Encloser {
  public:
-  /// A point at which nodes may vanish, and how often each does. Dividing those zeros out gets an
-  /// enclosure through a removable singularity, and through the cancellation around it.
+  /// A point at which nodes may vanish, and the multiplicity of each zero. Dividing those zeros out
+  /// gives a finite enclosure at a removable singularity, and a narrow one near it.
   struct Zeros {
     Real point;
     std::vector<int> counts;  ///< For each step.
     int lost_terms = 0;
-    /// False if a coefficient was taken for 0 that is only known to be below 2^-900.
+    /// False if a coefficient was treated as 0 that is only known to be below 2^-900.
     bool is_exact = true;
   };
 
@@ -50,7 +50,8 @@ class Encloser {
   [[nodiscard]] Factored factored_step(int step, const Series& x, const Ball& offset,
                                        const std::vector<Factored>& earlier) const;
 
-  /// The formula with its quotients spelt out, and with a - b just before each min or max of a, b.
+  /// The formula with cot and csc written as quotients, and with a - b just before each min or max
+  /// of a, b.
   Formula steps_;
   std::vector<int> step_of_node_;
   std::vector<Series> series_;

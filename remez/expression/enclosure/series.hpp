@@ -51,10 +51,11 @@ class Series {
   /// The series without its first `count` terms, and the others moved down.
   [[nodiscard]] Series shifted(int count) const;
 
-  /// The series of the function that has this value, and the derivative `slope` times this one's.
+  /// The chain rule: the series of g(y), where y is this series, `value` is g(y[0]) and `slope` is
+  /// the series of g'(y).
   [[nodiscard]] Series chained(const Ball& value, const Series& slope) const;
 
-  /// Takes whatever `other`, a series of the same function, knows better.
+  /// Adopts each coefficient that is narrower in `other`, a series of the same function.
   void tighten(const Series& other);
 
   friend Series operator+(const Series& a, const Series& b) {
