@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "kernels/families/family.hpp"
 #include "kernels/search/spelling.hpp"
 
 namespace polytrig::cli {
@@ -52,12 +53,11 @@ nlohmann::ordered_json checked_header_json(const Contract& contract, const Check
 void print_checked_header(const Contract& contract, const CheckResult& findings, Device device) {
   const FunctionSpec& spec = contract.subject;
   const auto number = [&](double x) { return kernels::decimal_text(x, spec.type); };
-  fmt::print(
-      "{}: {} of {}{}, {}\n", contract.name, spec.function, kernels::spelling_of(spec.type),
-      kernels::is_trigonometric(spec) ? fmt::format(" {}", kernels::spelling_of(spec.unit)) : "",
-      kernels::takes_every_input(spec)
-          ? "for every input"
-          : fmt::format("from {} to {} (no range check)", number(spec.lo), number(spec.hi)));
+  fmt::print("{}: {} of {}{}, {}\n", contract.name, spec.function, kernels::spelling_of(spec.type),
+             kernels::has_unit(spec) ? fmt::format(" {}", kernels::spelling_of(spec.unit)) : "",
+             kernels::takes_every_input(spec)
+                 ? "for every input"
+                 : fmt::format("from {} to {} (no range check)", number(spec.lo), number(spec.hi)));
   fmt::print("  Method         {}; {} operations\n", contract.method, contract.operations);
   fmt::print("  Worst error    {:.6g} at x = {}\n", findings.absolute.error,
              number(findings.absolute.input));

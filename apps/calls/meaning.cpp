@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "kernels/families/function_spec.hpp"
+#include "kernels/families/family.hpp"
 #include "remez/expression/formula.hpp"
 
 namespace polytrig::apps::calls {
@@ -60,9 +60,10 @@ std::string by_library_name(const std::string& meaning) {
 }  // namespace
 
 std::string meaning_of(const std::string& function) {
-  if (kernels::is_trigonometric({function})) return function + "(x)";
+  const std::vector<std::string>& formulas = kernels::family_of({function}).formulas;
+  if (formulas.size() > 1) return function;
   remez::Formula formula;
-  const int root = remez::parse(function, formula);
+  const int root = remez::parse(formulas.empty() ? function : formulas[0], formula);
   std::vector<std::string> meanings;
   const auto of_operand = [&](int index) { return index < 0 ? std::string() : meanings[index]; };
   for (const remez::Node& node : formula.nodes) {

@@ -6,6 +6,7 @@
 #include "apps/calls/tune.hpp"
 #include "experiments/workloads/list.hpp"
 #include "experiments/workloads/spelled_axis.hpp"
+#include "kernels/families/family.hpp"
 #include "polytrig/expression.hpp"
 
 namespace polytrig::experiments {
@@ -152,7 +153,7 @@ void settle_calls(Json& point) {
 }
 
 void check_calls_function(const std::string& text) {
-  if (!kernels::is_trigonometric({text})) const Expression parsed(text);
+  if (!kernels::is_named({text})) const Expression parsed(text);
 }
 
 /// Each is skipped where it does not compute the function.

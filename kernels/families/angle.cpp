@@ -93,6 +93,7 @@ std::vector<std::uint32_t> two_over_pi_words(int count) {
 }
 
 std::vector<double> near_quarter_turns(Unit unit, Type type, int exponent) {
+  if (std::ldexp(8.0, exponent) < turn_length(unit)) return {};
   // The numbers of the binade are m * step. The denominators of the continued fraction of
   // step / quarter are the m that come closer to a multiple of the quarter than any smaller one.
   const int step_exponent = exponent + 1 - traits(type).precision;

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <optional>
 
+#include "kernels/families/family.hpp"
 #include "polytrig/expression.hpp"
 #include "remez/expression/formula.hpp"
 #include "remez/expression/tokens.hpp"
@@ -27,23 +28,6 @@ struct Expansion {
   Approximand approximand;
   double constant = 0;
 };
-
-std::vector<std::string> formulas_of(const FunctionSpec& spec) {
-  if (!is_trigonometric(spec)) return {spec.function};
-  std::vector<std::string> formulas;
-  const std::string angle = radians_expression(spec.unit) + "*x";
-  if (has_sine(spec)) formulas.push_back(fmt::format("sin({})", angle));
-  if (has_cosine(spec)) formulas.push_back(fmt::format("cos({})", angle));
-  return formulas;
-}
-
-std::string with_x_as(const std::string& formula, const std::string& replacement) {
-  std::string text;
-  for (const remez::Token& token : remez::tokenize(formula)) {
-    text += token.text == "x" ? "(" + replacement + ")" : " " + token.text;
-  }
-  return text;
-}
 
 /// The number of the type that is nearest to a root, if the range seems to have just one.
 std::optional<double> only_root(const Expression& function, const FunctionSpec& spec) {
@@ -191,8 +175,8 @@ Operand evaluate_with_constant(ProgramBuilder& builder, const Polynomial& polyno
   return builder.directed_fma("p", evaluate(builder, "p", quotient, t), t, constant(addend));
 }
 
-ProgramForm direct_shape(const Setting& setting, const Origin& origin,
-                         const std::vector<Expansion>& expansions) {
+ProgramForm direct_form(const Setting& setting, const Origin& origin,
+                        const std::vector<Expansion>& expansions) {
   ProgramForm form{.description =
                        origin.centre == 0
                            ? "no reduction"
@@ -225,11 +209,11 @@ std::vector<ProgramForm> direct_forms(const Setting& setting) {
   for (const Origin& origin : origins_for(setting, formulas)) {
     for (const Expansion& first : expansions_of(formulas[0], origin, setting)) {
       if (formulas.size() == 1) {
-        forms.push_back(direct_shape(setting, origin, {first}));
+        forms.push_back(direct_form(setting, origin, {first}));
         continue;
       }
       for (const Expansion& second : expansions_of(formulas[1], origin, setting)) {
-        forms.push_back(direct_shape(setting, origin, {first, second}));
+        forms.push_back(direct_form(setting, origin, {first, second}));
       }
     }
   }

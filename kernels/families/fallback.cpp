@@ -19,6 +19,18 @@ constexpr double kLargestProduct = 0x1p49;
 /// The count ignores the factor's low part, so the reduced angle can pass 1/8 turn by 2^-12.
 constexpr double kIntervalMargin = 1 + 0x1p-8;
 
+/// A period that is split into three doubles reduces up to this many turns at full accuracy.
+constexpr double kReachOfDoublesInTurns = 0x1p42;
+
+/// Where the fast path of a function for every input ends. It is a power of two, by Unit, that
+/// costs a short reduction little accuracy. For f32 radians it passes sinf's own, 105615.
+double fast_limit(const FunctionSpec& spec) {
+  constexpr std::array<std::array<double, 4>, 3> kLimits = {{{0x1p5, 0x1p6, 0x1p7, 0x1p11},
+                                                             {0x1p17, 0x1p19, 0x1p20, 0x1p23},
+                                                             {0x1p31, 0x1p42, 0x1p43, 0x1p40}}};
+  return kLimits.at(static_cast<int>(spec.type)).at(static_cast<int>(spec.unit));
+}
+
 Recipe fallback_recipe(Type type) {
   return {.reduction = {Period::quarter, type == Type::f16x2 ? 3 : 1},
           .scheme = type == Type::f64 ? Scheme::compensated : Scheme::fixed_leading};
@@ -57,7 +69,7 @@ ReducedAngle take_reduced_turns(ProgramBuilder& builder) {
   return to_radians(builder, {high, count}, Unit::turns, builder.input("low"));
 }
 
-FallbackCall call_with_turn_factor(Unit unit) {
+Prologue prologue_with_turn_factor(Unit unit) {
   const bool radians = unit == Unit::radians;
   std::string rows;
   for (int biased = 0; biased < 256; biased += kExponentsInGroup) {
@@ -77,7 +89,7 @@ FallbackCall call_with_turn_factor(Unit unit) {
           .issue_slots = 5};
 }
 
-FallbackCall call_with_payne_hanek(const FunctionSpec& spec) {
+Prologue prologue_with_payne_hanek(const FunctionSpec& spec) {
   std::vector<std::uint32_t> words = two_over_pi_words(37);
   words.insert(words.begin(), 3, 0);
   std::string rows;
@@ -94,8 +106,7 @@ FallbackCall call_with_payne_hanek(const FunctionSpec& spec) {
           .issue_slots = 90};
 }
 
-}  // namespace
-
+/// The part of the fallback that follows its exact reduction.
 Program fallback_program(const FunctionSpec& spec, double accuracy) {
   const bool half = spec.type == Type::f16x2;
   const bool in_turns = spec.unit == Unit::radians && !half;
@@ -117,10 +128,21 @@ Program fallback_program(const FunctionSpec& spec, double accuracy) {
   return builder.finish(evaluate_reduced(builder, setting, recipe, reduced, polynomials));
 }
 
-FallbackCall fallback_call(const FunctionSpec& spec) {
-  if (spec.type == Type::f32) return call_with_turn_factor(spec.unit);
-  if (spec.unit == Unit::radians) return call_with_payne_hanek(spec);
+Prologue fallback_prologue(const FunctionSpec& spec) {
+  if (spec.type == Type::f16x2) return {};  // Halves are small enough to be reduced in floats.
+  if (spec.type == Type::f32) return prologue_with_turn_factor(spec.unit);
+  if (spec.unit == Unit::radians) return prologue_with_payne_hanek(spec);
   return {.arguments = fmt::format("fmod(x, {:.1f})", turn_length(spec.unit)), .issue_slots = 40};
+}
+
+}  // namespace
+
+std::optional<Function> sinusoid_fallback(const FunctionSpec& spec, double accuracy) {
+  if (extent(spec) <= kReachOfDoublesInTurns * turn_length(spec.unit)) return std::nullopt;
+  Program program = fallback_program(spec, accuracy);
+  program.caller_type = spec.type;
+  program.prologue = fallback_prologue(spec);
+  return Function{.subject = spec, .fallback = program, .fast_limit = fast_limit(spec)};
 }
 
 Results fallback_arguments(const FunctionSpec& spec, std::span<const double> inputs) {

@@ -12,9 +12,8 @@ namespace polytrig::kernels {
 
 struct Function {
   FunctionSpec subject;
-  /// If its type is wider than the subject's, inputs are widened and results rounded.
   std::optional<Program> fast;
-  std::optional<Program> fallback;  ///< From fallback_program.
+  std::optional<Program> fallback;  ///< Slower, but right for any input.
   double fast_limit = INFINITY;     ///< With both programs, the fast one takes |x| below this.
 };
 

@@ -19,7 +19,7 @@ inline bool has_cosine(const FunctionSpec& spec) {
 inline bool is_trigonometric(const FunctionSpec& spec) {
   return has_sine(spec) || has_cosine(spec);
 }
-inline int result_count(const FunctionSpec& spec) { return spec.function == "sincos" ? 2 : 1; }
+int result_count(const FunctionSpec& spec);
 inline bool takes_every_input(const FunctionSpec& spec) { return std::isinf(spec.hi); }
 inline bool contains_zero(const FunctionSpec& spec) { return spec.lo <= 0 && spec.hi >= 0; }
 

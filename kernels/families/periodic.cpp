@@ -33,7 +33,7 @@ double quarter_turn(const Setting& setting) {
   return round_to(turn_length(setting.subject.unit) / 4, setting.arithmetic);
 }
 
-/// The magnitudes that the polynomials' argument takes, in the subject's unit.
+/// The magnitudes that the polynomials' argument takes, in the function's unit.
 std::array<double, 2> argument_interval(const Setting& setting, const Recipe& recipe) {
   const FunctionSpec& spec = setting.subject;
   const double hi = reduced_bound(recipe.reduction, spec.unit, setting.arithmetic, extent(spec));
@@ -188,9 +188,9 @@ std::vector<Operand> evaluate_reduced(ProgramBuilder& builder, const Setting& se
     builder.comment("An odd number of half turns negates the result.");
     return builder.step(name, Operation::negate_if_bit0, value, reduced.count);
   };
-  // A free sine ends in a product, which a caller's sum can absorb, so the sign goes on its
-  // argument. The other forms take it last, which gives fewer register-bank conflicts in unrolled
-  // loops.
+  // Scheme::free ends in a product, which a compiler can fuse with the caller's sum, so the sign
+  // goes on its argument. The other schemes apply the sign last, which gives fewer register-bank
+  // conflicts in unrolled loops.
   const bool returns_odd = has_sine(spec) || recipe.reduction.offset;
   const bool sign_first = returns_odd && recipe.scheme == Scheme::free;
   const Operand signed_r = sign_first ? with_sign("r", reduced.angle) : reduced.angle;

@@ -6,6 +6,7 @@
 
 namespace polytrig::kernels {
 
+/// How the sine and cosine of the reduced angle r are evaluated.
 enum class Scheme {
   free,           ///< Every coefficient is fitted.
   fixed_leading,  ///< The leading term is exact, and is added last.
@@ -14,6 +15,7 @@ enum class Scheme {
   sfu,            ///< No polynomial: the special-function unit.
 };
 
+/// All the choices that make one form.
 struct Recipe {
   Reduction reduction;
   Scheme scheme = Scheme::free;
@@ -24,7 +26,7 @@ struct Recipe {
 /// The approximands are the odd one and then the even one, as far as the recipe uses them.
 ProgramForm periodic_form(const Setting& setting, const Recipe& recipe);
 
-/// The results for an angle that is already reduced as the recipe says. It is in the subject's
+/// The results for an angle that is already reduced as the recipe says. It is in the function's
 /// unit, or in radians for the compensated form.
 std::vector<Operand> evaluate_reduced(ProgramBuilder& builder, const Setting& setting,
                                       const Recipe& recipe, const ReducedAngle& reduced,

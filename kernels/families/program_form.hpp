@@ -1,8 +1,9 @@
-// A way to compute a function, complete but for its polynomials. The search knows no more of a
-// reduction or a form than this.
+// A form is one way to compute a function, such as "reduce by half turns, then an odd polynomial".
+// It fixes every step but leaves the degrees and the coefficients to the search.
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,18 +12,21 @@
 
 namespace polytrig::kernels {
 
-/// What all shapes of one search have in common.
+/// What a family needs to know to list its forms.
 struct Setting {
   FunctionSpec subject;
-  Type arithmetic = Type::f32;  ///< The subject's type, or the next wider one.
+  Type arithmetic = Type::f32;  ///< The function's own type, or the next wider one.
   Rounding rounding = Rounding::rn;
-  bool relative = false;  ///< Whether polynomials minimise relative error.
+  bool relative = false;            ///< Whether polynomials minimise relative error.
+  bool tries_sfu = false;           ///< Whether forms may use the special-function unit.
+  std::optional<int> degree;        ///< From --degree.
+  std::optional<Period> reduction;  ///< From --reduction.
 };
 
 struct ProgramForm {
-  std::string description;
-  std::vector<Approximand> approximands;
-  /// Takes one polynomial for each approximand.
+  std::string description;                ///< For the header's Method line.
+  std::vector<Approximand> approximands;  ///< What each of its polynomials approximates.
+  /// Builds the program, given one polynomial for each approximand.
   std::function<Program(const std::vector<Polynomial>&)> assemble;
 };
 

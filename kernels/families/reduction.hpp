@@ -31,11 +31,11 @@ double magic_constant(Type type);
 ReducedAngle reduce(ProgramBuilder& builder, Operand x, Unit unit, const Reduction& reduction,
                     int count_bias = 0);
 
-/// Whether the magic constant can count the periods in every |x| <= extent.
+/// Whether the reduction is valid for every |x| <= extent: in f32, up to 2^22 periods.
 bool reaches(Period period, Unit unit, Type type, double extent);
 
-/// A bound on the reduced angle for |x| <= extent. It passes half a period, as the count comes from
-/// a rounded reciprocal.
+/// A bound on the reduced angle for |x| <= extent. It is a little more than half a period, because
+/// the count comes from a rounded reciprocal.
 double reduced_bound(const Reduction& reduction, Unit unit, Type type, double extent);
 
 /// The same angle in radians, with its rounding error. `rest` is added to it, if given.

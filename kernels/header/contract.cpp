@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "kernels/families/family.hpp"
 #include "kernels/search/acceptance.hpp"
 #include "kernels/search/identifier.hpp"
 #include "kernels/search/spelling.hpp"
@@ -116,8 +117,8 @@ std::vector<Lines> contracts_in(std::string_view text) {
 FunctionSpec subject_in(const Lines& lines) {
   FunctionSpec spec{.function = lines.text("Function"),
                     .type = parse_choice<Type>(lines.text("Type"), "type")};
-  if (is_trigonometric(spec)) spec.unit = parse_choice<Unit>(lines.text("Unit"), "unit");
-  if (is_trigonometric(spec) && lines.text("Domain").starts_with(kEveryInput)) return spec;
+  if (has_unit(spec)) spec.unit = parse_choice<Unit>(lines.text("Unit"), "unit");
+  if (!family_of(spec).needs_range && lines.text("Domain").starts_with(kEveryInput)) return spec;
   spec.lo = round_to(lines.number("Domain"), spec.type);
   spec.hi = round_to(lines.number("Domain", " to "), spec.type);
   if (!(spec.lo < spec.hi) || std::isinf(extent(spec))) {
@@ -212,7 +213,7 @@ std::string with_contract(const Contract& contract, std::string_view definitions
   line("Name", contract.name);
   line("Function", spec.function);
   line("Type", spelling_of(spec.type));
-  if (is_trigonometric(spec)) line("Unit", spelling_of(spec.unit));
+  if (has_unit(spec)) line("Unit", spelling_of(spec.unit));
   line("Domain", domain_text(spec));
   line("Range check", range_check_text(contract));
   if (std::isfinite(contract.budget.limit)) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "kernels/families/family.hpp"
 #include "kernels/header/contract.hpp"
 #include "kernels/header/sfu_sharing.hpp"
 #include "kernels/search/request.hpp"
@@ -37,11 +38,12 @@ std::string header_text(const Contract& contract, const std::string& definitions
                                              cuda_check, definitions));
 }
 
-/// With a range there is no check, so if floats cannot reduce its far end, every input pays.
+/// A header with a range has no range check. So if an f32 reduction is not valid at the far end of
+/// the range, every input is reduced in doubles.
 std::string range_advice(const Function& function) {
   const FunctionSpec& spec = function.subject;
   const bool in_doubles = !function.fast || function.fast->type == Type::f64;
-  if (!is_trigonometric(spec) || spec.type != Type::f32 || takes_every_input(spec) || !in_doubles ||
+  if (!is_periodic(spec) || spec.type != Type::f32 || takes_every_input(spec) || !in_doubles ||
       reaches(Period::quarter, spec.unit, Type::f32, extent(spec))) {
     return "";
   }

@@ -8,7 +8,7 @@
 
 namespace polytrig::kernels {
 
-/// The absolute error that NVIDIA documents for __sinf and __cosf on the subject's domain, or
+/// The absolute error that NVIDIA documents for __sinf and __cosf on the function's domain, or
 /// infinity. It is not measured, so it is the same with and without a GPU.
 double documented_sfu_error(const FunctionSpec& spec);
 

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "kernels/families/family.hpp"
 #include "kernels/program/emit.hpp"
 #include "kernels/verify/check.hpp"
 #include "kernels/verify/hunt.hpp"
@@ -55,7 +56,8 @@ bool is_at_risk(const ErrorBudget& budget, const CheckResult& checked) {
          2 * worst_by(budget.metric, checked).error > budget.limit;
 }
 
-/// A function that calls PREFIXsinSUFFIX or its cosine as a user would, scaling the angle first.
+/// A function that calls the library, or with the prefix "__" its intrinsics, as a user would,
+/// scaling the angle first.
 FunctionText library_text(const FunctionSpec& spec, std::string_view prefix) {
   const Type real = spec.type == Type::f64 ? Type::f64 : Type::f32;
   const double radians = round_to(turn_length(Unit::radians) / turn_length(spec.unit), real);
@@ -68,9 +70,10 @@ FunctionText library_text(const FunctionSpec& spec, std::string_view prefix) {
     return fmt::format("__floats2half2_rn({}, {})", on("__low2float(x)"), on("__high2float(x)"));
   };
   const bool cuda_only = !prefix.empty() || spec.type == Type::f16x2;
-  const std::string body = result_count(spec) == 2
-                               ? fmt::format("*sine = {}; *cosine = {};", call("sin"), call("cos"))
-                               : fmt::format("return {};", call(spec.function));
+  const std::vector<std::string>& names = family_of(spec).library;
+  const std::string body =
+      names.size() == 2 ? fmt::format("*sine = {}; *cosine = {};", call(names[0]), call(names[1]))
+                        : fmt::format("return {};", call(names[0]));
   const std::string head = signature("library", fmt::format("{} x", type_name(spec.type)),
                                      spec.type, result_count(spec), cuda_only);
   return {fmt::format("{}{}{} {{ {} }}\n", function_skeleton("common.h"), prelude(spec.type), head,
@@ -82,16 +85,17 @@ FunctionText library_text(const FunctionSpec& spec, std::string_view prefix) {
 
 std::vector<LibraryFunction> check_library(const FunctionSpec& spec, Device device,
                                            const Progress& progress) {
-  if (!is_trigonometric(spec)) return {};
+  const std::vector<std::string>& names = family_of(spec).library;
+  if (names.empty()) return {};
   const bool doubles = spec.type == Type::f64;
   std::vector<LibraryFunction> functions;
   for (const std::string_view prefix : {"", "__"}) {
-    if (doubles && !prefix.empty()) break;
+    if (!prefix.empty() && (doubles || !is_sinusoid(spec))) break;
     const auto named = [&](std::string_view stem) {
       return fmt::format("{}{}{}", prefix, stem, doubles ? "" : "f");
     };
     LibraryFunction& function = functions.emplace_back(LibraryFunction{
-        result_count(spec) == 2 ? named("sin") + ", " + named("cos") : named(spec.function)});
+        names.size() == 2 ? named(names[0]) + ", " + named(names[1]) : named(names[0])});
     if (!prefix.empty() && device != Device::cuda) continue;
     function.findings =
         check(CompiledFunction(library_text(spec, prefix), device),

@@ -1,4 +1,4 @@
-// Holding a header to its contract.
+// Checking that a header keeps its contract, and measuring the library for comparison.
 #pragma once
 
 #include <string>
@@ -14,7 +14,7 @@ struct LibraryFunction {
   std::optional<CheckResult> findings;  ///< Empty if it needs a GPU and the device is none.
 };
 
-/// The errors of the library's own sine or cosine over the same domain: sinf and __sinf, or sin.
+/// The errors of the library's own functions over the same domain, such as sinf and __sinf.
 std::vector<LibraryFunction> check_library(const FunctionSpec& spec, Device device,
                                            const Progress& progress = ignore_progress);
 

@@ -36,37 +36,18 @@ std::string scalar_prelude(Type type) {
 }
 
 std::string callee(Operation operation, const Program& program) {
-  const bool half = program.type == Type::f16x2;
-  const std::string_view suffix = type_suffix(program.type);
-  const auto own = [&](std::string_view stem) {
-    return fmt::format("polytrig_{}{}", stem, suffix);
-  };
   constexpr std::array kRoundings = {"rn", "rz", "ru", "rd"};
-  switch (operation) {
-    case Operation::add:
-      return half ? "__hadd2_rn" : own("add");
-    case Operation::mul:
-      return half ? "__hmul2" : own("mul");
-    case Operation::fma:
-      return half ? "__hfma2" : own("fma");
-    case Operation::directed_fma:
-      return fmt::format("__fma{}_{}", suffix, kRoundings.at(static_cast<int>(program.rounding)));
-    case Operation::clamp:
-      return own("clamp");
-    case Operation::negate_if_bit0:
-      return own("negate_if_bit0");
-    case Operation::negate_if_bit1:
-      return own("negate_if_bit1");
-    case Operation::select_by_bit0:
-      return own("select_by_bit0");
-    case Operation::sfu_sin:
-      return "__sinf";
-    case Operation::sfu_cos:
-      return "__cosf";
-    case Operation::input:
-      break;
+  const std::string_view suffix = type_suffix(program.type);
+  if (operation == Operation::directed_fma) {
+    return fmt::format("__fma{}_{}", suffix, kRoundings.at(static_cast<int>(program.rounding)));
   }
-  return {};
+  if (program.type == Type::f16x2) {
+    if (operation == Operation::add) return "__hadd2_rn";
+    if (operation == Operation::mul) return "__hmul2";
+    if (operation == Operation::fma) return "__hfma2";
+  }
+  const std::string_view name = traits(operation).name;
+  return name.starts_with("__") ? std::string(name) : fmt::format("polytrig_{}{}", name, suffix);
 }
 
 /// A variable for each step: its name, numbered where steps share it.
@@ -101,6 +82,33 @@ bool reads_step(const Program& program, int step) {
     return std::ranges::count(values, step, &Operand::step) > 0;
   };
   return reads(program.results) || std::ranges::any_of(program.steps, reads, &Step::operands);
+}
+
+std::string call_on_each_lane(const Program& program, std::string_view callee) {
+  if (program.results.size() == 1) {
+    return fmt::format(
+        "  return __floats2half2_rn({0}(__low2float(x)),\n"
+        "                           {0}(__high2float(x)));\n",
+        callee);
+  }
+  return fmt::format(
+      "  float s[2], c[2];\n"
+      "  {0}(__low2float(x), &s[0], &c[0]);\n"
+      "  {0}(__high2float(x), &s[1], &c[1]);\n"
+      "  *sine = __floats2half2_rn(s[0], s[1]);\n"
+      "  *cosine = __floats2half2_rn(c[0], c[1]);\n",
+      callee);
+}
+
+/// Statements that deliver the results of a function of doubles.
+std::string call_in_double(const Program& program, std::string_view callee) {
+  const std::string& arguments = program.prologue.arguments;
+  const std::string_view cast = program.caller_type == Type::f32 ? "(float)" : "";
+  if (program.results.size() == 1) {
+    return fmt::format("  return {}{}({});\n", cast, callee, arguments);
+  }
+  return fmt::format("  double s, c;\n  {1}({2}, &s, &c);\n  *sine = {0}s;\n  *cosine = {0}c;\n",
+                     cast, callee, arguments);
 }
 
 }  // namespace
@@ -179,6 +187,18 @@ std::string function_source(const Program& program, std::string_view name) {
                      signature(name, fmt::format("{}", fmt::join(parameters, ", ")), program.type,
                                static_cast<int>(results.size()), needs_cuda(program)),
                      body);
+}
+
+std::string source_for_callers(const Program& program, std::string_view name,
+                               std::string_view inner_name, bool cuda_only) {
+  if (!program.caller_type) return "\n" + function_source(program, name);
+  const Type type = *program.caller_type;
+  return fmt::format(
+      "{}\n{}\n{} {{\n{}{}}}\n", program.prologue.definitions, function_source(program, inner_name),
+      signature(name, fmt::format("{} x", type_name(type)), type,
+                static_cast<int>(program.results.size()), cuda_only),
+      program.prologue.statements,
+      (type == Type::f16x2 ? call_on_each_lane : call_in_double)(program, inner_name));
 }
 
 }  // namespace polytrig::kernels

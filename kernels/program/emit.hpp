@@ -14,13 +14,14 @@ std::string_view type_name(Type type);
 /// What ends the names of the prelude's functions for `type`, as f ends fmaf.
 std::string_view type_suffix(Type type);
 
-/// One of a double needs the prelude.
+/// `value` as a constant in source text. That of a double uses a macro from the prelude.
 std::string literal(double value, Type type);
 
 /// The text of a file in kernels/program/skeletons.
 const std::string& function_skeleton(std::string_view name);
 
-/// The definitions that emitted functions of `type` rely on. They may be repeated in one file.
+/// The prelude: the small helper functions that emitted steps of `type` call. It has an include
+/// guard, so several headers can share a file.
 std::string prelude(Type type);
 
 /// Whether the program has an operation that only a GPU has.
@@ -32,5 +33,10 @@ std::string signature(std::string_view name, std::string_view parameters, Type t
 
 /// The definition of a function whose parameters are the program's inputs.
 std::string function_source(const Program& program, std::string_view name);
+
+/// Defines `name` as callers see it. If the program has a caller_type, its steps become the
+/// function `inner_name`, and `name` wraps the prologue and the conversions around that.
+std::string source_for_callers(const Program& program, std::string_view name,
+                               std::string_view inner_name, bool cuda_only);
 
 }  // namespace polytrig::kernels

@@ -28,7 +28,7 @@ bool count_bit(double count, int bit) {
   return (std::bit_cast<std::uint64_t>(count) >> (53 - traits(type).precision + bit) & 1) != 0;
 }
 
-/// The column of `value`, which is in `scratch` unless it is an earlier step's as it stands.
+/// The values of an operand. Constants, negations and magnitudes are written to `scratch`.
 const Column& column_of(const Operand& value, const std::vector<Column>& columns, Column& scratch) {
   if (is_constant(value)) {
     scratch.fill(value.constant);
@@ -105,6 +105,10 @@ Results interpret_rows(const Program& program, const Results& arguments) {
       std::copy_n(column_of(program.results[r], columns, scratch).begin(), count,
                   &results[r][first]);
     }
+  }
+  if (!program.caller_type) return results;
+  for (std::vector<double>& values : results) {
+    for (double& value : values) value = round_to(value, *program.caller_type);
   }
   return results;
 }

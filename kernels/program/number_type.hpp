@@ -1,6 +1,7 @@
 // The floating-point types that functions are made for. A double holds a value of any of them.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <string>
 
@@ -20,6 +21,11 @@ constexpr TypeTraits traits(Type type) {
 }
 
 double largest_finite(Type type);
+
+/// Unlike ==, this tells the two zeros apart, and takes any NaN for any other.
+inline bool is_same_number(double a, double b) {
+  return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
+}
 
 /// The distance between neighbouring numbers of `type` at the magnitude of `value`.
 double spacing(double value, Type type);

@@ -9,7 +9,7 @@
 
 namespace polytrig::kernels {
 
-/// A minimax problem that lacks only its degree.
+/// What a polynomial approximates: a minimax problem that lacks only its degree.
 struct Approximand {
   std::string function;  ///< An expression in x.
   double lo = 0, hi = 0;

@@ -12,21 +12,10 @@ bool is_plus_or_minus_one(const Operand& value) {
   return is_constant(value) && std::abs(value.constant) == 1;
 }
 
-/// Instructions for one step, as nvcc 13 compiles it for sm_90.
-int issue_slots(Operation operation, Type type) {
-  switch (operation) {
-    case Operation::input:
-      return 0;
-    case Operation::clamp:
-      return type == Type::f64 ? 4 : 2;
-    case Operation::negate_if_bit0:
-      return type == Type::f16x2 ? 2 : 1;
-    case Operation::select_by_bit0:
-      return type == Type::f64 ? 2 : 1;
-    default:
-      return 1;
-  }
-}
+/// Where the caller has floats, doubles count for the time that they take on an H100. Most other
+/// cards are far slower at them.
+constexpr int kSlotsOfDouble = 2;
+constexpr int kSlotsOfConversion = 8;
 
 /// Instructions that `uses` steps of one kind share: isolating or testing a bit of the count.
 int shared_slots(Operation operation, int uses) {
@@ -49,21 +38,22 @@ Operand operator-(Operand value) {
   return value;
 }
 
-int operand_count(Operation operation) {
-  switch (operation) {
-    case Operation::input:
-      return 0;
-    case Operation::clamp:
-    case Operation::sfu_sin:
-    case Operation::sfu_cos:
-      return 1;
-    case Operation::fma:
-    case Operation::directed_fma:
-    case Operation::select_by_bit0:
-      return 3;
-    default:
-      return 2;
-  }
+const OperationTraits& traits(Operation operation) {
+  // In the order of the enumerators.
+  static constexpr auto kOperations = std::to_array<OperationTraits>({
+      {"input", 0, {0, 0, 0}},
+      {"add", 2},
+      {"mul", 2},
+      {"fma", 3},
+      {"directed_fma", 3},
+      {"clamp", 1, {2, 2, 4}},
+      {"negate_if_bit0", 2, {2, 1, 1}},
+      {"negate_if_bit1", 2},
+      {"select_by_bit0", 3, {1, 1, 2}},
+      {.name = "__sinf", .operands = 1, .uses_sfu = true},
+      {.name = "__cosf", .operands = 1, .uses_sfu = true},
+  });
+  return kOperations.at(static_cast<std::size_t>(operation));
 }
 
 ProgramBuilder::ProgramBuilder(Type type, Rounding rounding)
@@ -140,16 +130,25 @@ Cost cost_of(const Program& program) {
   const auto uses = [&](Operation operation) {
     return static_cast<int>(std::ranges::count(program.steps, operation, &Step::operation));
   };
-  Cost cost{
-      .sfu_operations = uses(Operation::sfu_sin) + uses(Operation::sfu_cos),
-      .wide_reads = static_cast<int>(std::ranges::count_if(program.steps, reads_three_registers))};
-  for (const Step& step : program.steps)
-    cost.issue_slots += issue_slots(step.operation, program.type);
+  Cost cost;
+  for (const Step& step : program.steps) {
+    cost.issue_slots += traits(step.operation).issue_slots.at(static_cast<int>(program.type));
+    cost.sfu_operations += int{traits(step.operation).uses_sfu};
+    cost.wide_reads += int{reads_three_registers(step)};
+  }
   for (const Operation operation : {Operation::select_by_bit0, Operation::negate_if_bit1}) {
     cost.issue_slots += shared_slots(operation, uses(operation));
   }
-  // The special-function unit takes turns, so a multiplication comes first.
-  if (cost.sfu_operations > 0) ++cost.issue_slots;
+  // The special-function unit measures angles in turns, so __sinf starts with a multiplication.
+  if (uses(Operation::sfu_sin) + uses(Operation::sfu_cos) > 0) ++cost.issue_slots;
+
+  const int results = static_cast<int>(program.results.size());
+  if (program.caller_type == Type::f16x2) {
+    return {2 * (cost.issue_slots + 1) + results, 2 * cost.sfu_operations};
+  }
+  if (program.caller_type == Type::f32) {
+    cost.issue_slots = kSlotsOfDouble * cost.issue_slots + kSlotsOfConversion * (1 + results);
+  }
   return cost;
 }
 

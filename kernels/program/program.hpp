@@ -1,8 +1,9 @@
-// A function as a value: a straight line of machine operations. Its source text, its operation
-// count and the search's view of its error all come from this one description.
+// A program is a list of floating-point operations without branches. A header's source text, its
+// operation count and the results that the search judges all come from this one description.
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,13 +29,14 @@ inline Operand magnitude(Operand value) { return {.step = value.step, .magnitude
 inline bool is_constant(const Operand& value) { return value.step == Operand::kConstant; }
 Operand operator-(Operand value);
 
-/// A `count` is an integer plus a magic constant, so its last bits are those of the integer.
+/// A `count` is an integer n plus 1.5 * 2^(precision - 1), the magic constant. The last bits of
+/// such a floating-point number are those of n, so they can be tested without a conversion.
 enum class Operation {
   input,
   add,
   mul,
   fma,
-  directed_fma,    ///< Rounds as the program says.
+  directed_fma,    ///< Rounds as Program::rounding says.
   clamp,           ///< To [-1, 1].
   negate_if_bit0,  ///< (value, count)
   negate_if_bit1,  ///< (value, count)
@@ -42,6 +44,15 @@ enum class Operation {
   sfu_sin,
   sfu_cos,
 };
+
+struct OperationTraits {
+  std::string_view name;  ///< Source text calls polytrig_NAME, or the intrinsic of this name.
+  int operands = 0;
+  std::array<int, 3> issue_slots = {1, 1, 1};  ///< By Type, as nvcc 13 compiles it for sm_90.
+  bool uses_sfu = false;
+};
+
+const OperationTraits& traits(Operation operation);
 
 /// The name of a step that rounds to a count. Error analysis knows it by that.
 constexpr std::string_view kCountName = "count";
@@ -53,14 +64,27 @@ struct Step {
   std::string_view comment;  ///< A string literal; it stands above the step in source text.
 };
 
+/// Source text that computes a program's inputs from the caller's x, for what steps cannot express:
+/// tables, loops and wide integers.
+struct Prologue {
+  std::string definitions;  ///< What the statements need at file scope.
+  std::string statements;
+  std::string arguments = "(double)x";  ///< The program's inputs, as expressions.
+  int issue_slots = 0;                  ///< About as many as the statements take.
+};
+
 struct Program {
-  Type type = Type::f32;
+  Type type = Type::f32;  ///< Of every step.
   Rounding rounding = Rounding::rn;
   std::vector<Step> steps;
   std::vector<Operand> results;
+  /// Set where callers do not pass the steps their inputs directly. The argument has this type and
+  /// is widened by the prologue, and the results are rounded back to it.
+  std::optional<Type> caller_type;
+  Prologue prologue;
 };
 
-int operand_count(Operation operation);
+inline int operand_count(Operation operation) { return traits(operation).operands; }
 
 /// Appends steps to a program. A step that is asked for twice is made once, and one that is
 /// trivial or unused is not made at all.
@@ -71,7 +95,7 @@ class ProgramBuilder {
   [[nodiscard]] Type type() const { return program_.type; }
   [[nodiscard]] Rounding rounding() const { return program_.rounding; }
 
-  /// Explains the next step.
+  /// Puts a comment above the next step in the source text.
   void comment(std::string_view text) { comment_ = text; }
 
   Operand input(std::string_view name);
@@ -95,6 +119,7 @@ class ProgramBuilder {
   std::string_view comment_;
 };
 
+/// Of one call, with its conversions but without the prologue's statements.
 Cost cost_of(const Program& program);
 
 }  // namespace polytrig::kernels

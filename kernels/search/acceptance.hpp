@@ -1,4 +1,4 @@
-// The real test of a function: its source text, compiled and checked over the whole domain.
+// The test that decides: a function's source text is compiled and checked over the whole domain.
 #pragma once
 
 #include <optional>

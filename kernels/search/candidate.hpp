@@ -1,4 +1,4 @@
-// A shape with its polynomials, and what is known of its error.
+// A candidate is a form with its polynomials, and what is known of its error.
 #pragma once
 
 #include <memory>

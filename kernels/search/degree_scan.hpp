@@ -1,4 +1,4 @@
-// Turning shapes into candidates, degree by degree.
+// Turning forms into candidates, by fitting their polynomials at one degree after another.
 #pragma once
 
 #include <string>
@@ -11,11 +11,11 @@ namespace polytrig::kernels {
 
 struct DegreeScan {
   std::vector<Candidate> candidates;
-  std::string refusal;  ///< Why the first shape that has no fit has none.
+  std::string refusal;  ///< The solver's message for the first form that it could not fit.
 };
 
-/// Each shape at each degree that is worth trying, or at the goal's own, scored on `screen`.
-/// Shapes that use the special-function unit are scored on the GPU.
+/// Each form at each degree that is worth trying, or at the goal's own, scored on the sample.
+/// Forms that use the special-function unit are scored on the GPU.
 DegreeScan candidates_for(const Goal& goal, const Setting& setting, const SampleSet& sample_set);
 
 }  // namespace polytrig::kernels

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "kernels/families/family.hpp"
 #include "kernels/search/identifier.hpp"
 #include "polytrig/error.hpp"
 #include "support/text.hpp"
@@ -25,8 +26,8 @@ void set_domain(FunctionSpec& spec, const std::string& text) {
         !std::isfinite(nearest),
         fmt::format("the range {} passes the largest {} number, {}", text, spelling_of(spec.type),
                     decimal_text(largest_finite(spec.type), spec.type)));
-    const bool undefined = !is_trigonometric(spec) && (nearest - exact) * inward < 0 &&
-                           !std::isfinite(Expression(spec.function).precise(nearest).hi);
+    const bool undefined = !is_sinusoid(spec) && (nearest - exact) * inward < 0 &&
+                           !std::isfinite(Expression(formulas_of(spec)[0]).precise(nearest).hi);
     return undefined ? value_at(ordinal_of(nearest, spec.type) + inward, spec.type) : nearest;
   };
   spec.lo = end(range.lo, 1) + 0.0;
@@ -41,16 +42,16 @@ FunctionSpec subject_of(const GenerateRequest& request) {
   if (!request.degree && (spec.function == "sin(x)" || spec.function == "cos(x)")) {
     spec.function.resize(3);
   }
-  if (!is_trigonometric(spec)) {
+  if (!is_named(spec)) {
     spec.function = trim(request.function);
     const Expression parsed(spec.function);
-    refuse_if(!request.range,
-              "an expression needs --range; only sin, cos and sincos take every input");
-    refuse_if(
-        request.unit != Unit::radians || request.reduction || request.guarantee || request.mix,
-        "--unit, --reduction, --guarantee and --mix are for sin, cos and sincos, not for an "
-        "expression");
   }
+  const std::string what = is_named(spec) ? spec.function : "an expression";
+  refuse_if(!request.range && family_of(spec).needs_range, what + " needs --range");
+  refuse_if(
+      !is_sinusoid(spec) &&
+          (request.unit != Unit::radians || request.reduction || request.guarantee || request.mix),
+      "--unit, --reduction, --guarantee and --mix are for sin, cos and sincos, not for " + what);
   if (request.range) set_domain(spec, *request.range);
   return spec;
 }
@@ -99,9 +100,9 @@ Goal goal_of(const GenerateRequest& request) {
   const FunctionSpec spec = subject_of(request);
   if (request.degree) require_sound_degree(*request.degree, spec);
   const std::string name =
-      request.name.value_or("fast_" + (is_trigonometric(spec) ? spec.function : "function"));
+      request.name.value_or("fast_" + (is_named(spec) ? spec.function : "function"));
   require_function_name(name);
-  const bool properties = is_trigonometric(spec) && (request.guarantee || request.max_ulp);
+  const bool properties = is_sinusoid(spec) && (request.guarantee || request.max_ulp);
   return {spec,
           {budget_of(request), properties},
           request.degree,

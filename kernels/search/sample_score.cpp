@@ -5,17 +5,21 @@
 namespace polytrig::kernels {
 namespace {
 
-/// How far `result` is from having the Properties. No change of coefficients mends a zero's sign.
-double property_miss(double x, double result, const ExactValue& exact) {
-  if (x != 0) return std::max(std::abs(result) - 1, 0.0);
-  if (exact.nearest == 1) return std::abs(result - 1);
-  return result == 0 && std::signbit(result) == std::signbit(x) ? 0 : INFINITY;
+/// How far result number `r` is from having the Properties. A wrong zero counts as infinitely far,
+/// since no change of coefficients mends its sign.
+double property_miss(const Family& family, double x, int r, double result) {
+  for (const SpecialValue& special : family.special_values) {
+    if (special.result != r || !is_same_number(special.x, x)) continue;
+    if (special.value != 0) return std::abs(result - special.value);
+    return is_same_number(result, special.value) ? 0 : INFINITY;
+  }
+  return std::max(std::abs(result) - 1, 0.0);
 }
 
 }  // namespace
 
 SampleSet::SampleSet(FunctionSpec spec, const Demands& demands)
-    : spec_(std::move(spec)), demands_(demands) {}
+    : spec_(std::move(spec)), family_(&family_of(spec_)), demands_(demands) {}
 
 void SampleSet::add(std::span<const double> inputs) {
   const std::size_t first = inputs_.size();
@@ -41,7 +45,7 @@ void SampleSet::take_in(const Results& results, std::size_t first_sample, Score&
         score.error_sample = sample;
       }
       if (!demands_.properties) continue;
-      const double miss = property_miss(inputs_[sample], results[r][i], exact) /
+      const double miss = property_miss(*family_, inputs_[sample], r, results[r][i]) /
                           (metric() == ErrorMetric::ulp ? exact.ulp : 1);
       if (miss > score.miss) {
         score.miss = miss;
@@ -56,14 +60,8 @@ Score SampleSet::score(const Program& program, double give_up_at) const {
   Score score;
   for (std::size_t first = 0; first < inputs_.size() && penalised(score) < give_up_at;
        first += kBatch) {
-    Results results = interpret(
-        program, std::span(inputs_).subspan(first, std::min(kBatch, inputs_.size() - first)));
-    if (program.type != spec_.type) {
-      for (std::vector<double>& values : results) {
-        for (double& value : values) value = round_to(value, spec_.type);
-      }
-    }
-    take_in(results, first, score);
+    const auto batch = std::span(inputs_).subspan(first, std::min(kBatch, inputs_.size() - first));
+    take_in(interpret(program, batch), first, score);
   }
   return score;
 }

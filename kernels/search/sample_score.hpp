@@ -1,9 +1,10 @@
-// Judging a candidate on a sample, in a millisecond where a sweep takes seconds.
+// Scoring a candidate on a sample of inputs. That takes a millisecond, and a full check seconds.
 #pragma once
 
 #include <span>
 #include <vector>
 
+#include "kernels/families/family.hpp"
 #include "kernels/program/interpret.hpp"
 #include "kernels/verify/findings.hpp"
 
@@ -31,7 +32,7 @@ class SampleSet {
   void add(std::span<const double> inputs);
   void add_from(const SampleSet& other, std::size_t sample);
 
-  /// A screen for the same subject and demands, without inputs.
+  /// A sample for the same function and demands, without inputs.
   [[nodiscard]] SampleSet emptied() const { return {spec_, demands_}; }
 
   /// Stops at the first batch of inputs that takes the penalised error to `give_up_at`.
@@ -44,6 +45,7 @@ class SampleSet {
   void take_in(const Results& results, std::size_t first_sample, Score& score) const;
 
   FunctionSpec spec_;
+  const Family* family_;
   Demands demands_;
   std::vector<double> inputs_;
   std::vector<std::array<ExactValue, 2>> exact_;

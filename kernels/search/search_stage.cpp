@@ -18,7 +18,8 @@ constexpr std::size_t kLargeSample = 1 << 16;  // More than there are halves.
 constexpr double kTunableFactor = 1.6;
 constexpr std::size_t kMaxTunedInLevel = 6;
 
-/// It takes off little where the last rounding makes the error, or where it has often failed.
+/// A smaller factor is assumed for widened programs, whose error is mostly the last rounding, and
+/// after so many tunings that did not reach the budget.
 constexpr double kSlightFactor = 1.1;
 constexpr std::size_t kPatientTunings = 18;
 
@@ -39,11 +40,11 @@ SearchStage::SearchStage(Goal goal, Stage stage, Device device, Progress progres
       progress_(std::move(progress)) {
   progress_("fitting candidates", 0);
   const Setting& setting = stage_.setting;
-  DegreeScan field =
+  DegreeScan scan =
       candidates_for(goal_, setting, make_sample_set(setting.subject, goal_.demands, kSmallSample));
-  refusal_ = field.refusal;
-  std::ranges::stable_sort(field.candidates, {}, [](const Candidate& c) { return c.score.error; });
-  for (Candidate& candidate : field.candidates) {
+  refusal_ = scan.refusal;
+  std::ranges::stable_sort(scan.candidates, {}, [](const Candidate& c) { return c.score.error; });
+  for (Candidate& candidate : scan.candidates) {
     if (std::isinf(penalised(candidate.score))) continue;
     const Price price = price_of(candidate);
     levels_[price].push_back({std::move(candidate)});
@@ -91,14 +92,14 @@ void SearchStage::tune_all(const std::vector<Entry*>& entries) {
   });
 }
 
-std::optional<CheckResult> SearchStage::prove(Candidate& candidate) {
+std::optional<CheckResult> SearchStage::check_and_retune(Candidate& candidate) {
   const ErrorBudget& budget = goal_.demands.budget;
   for (int attempt = 1; is_promising(candidate); ++attempt) {
     const CheckResult findings =
         check_function(function_of(candidate), goal_.name, device_, progress_, goal_.demands);
     if (meets(findings, goal_)) return findings;
 
-    // What defeats one candidate tends to defeat its neighbours, so the whole contest learns it.
+    // Inputs that defeat one candidate tend to defeat similar ones, so they join the sample.
     large_sample_.value().add(findings.offenders);
     const double error = worst_by(budget.metric, findings).error;
     const bool missed_property = goal_.demands.properties && !all_hold(findings.properties);
@@ -138,7 +139,7 @@ std::optional<SearchResult> SearchStage::find_winner() {
       Candidate& candidate = entry->candidate;
       if (!candidate.polynomials.empty())
         candidate.score = large_sample().score(program_of(candidate));
-      const std::optional<CheckResult> findings = prove(candidate);
+      const std::optional<CheckResult> findings = check_and_retune(candidate);
       if (!findings) continue;
       SearchResult winner{function_of(candidate), describe(candidate), *findings};
       const double error = worst_by(goal_.demands.budget.metric, *findings).error;

@@ -23,11 +23,11 @@ class SearchStage {
 
   [[nodiscard]] bool is_empty() const { return levels_.empty(); }
 
-  /// Why the first shape that has no fit has none.
+  /// The solver's message for the first form that it could not fit.
   [[nodiscard]] const std::string& refusal() const { return refusal_; }
 
  private:
-  /// What is minimised, and then what breaks ties.
+  /// What the search minimises (slots or cycles), and two counts that break ties.
   using Price = std::array<int, 3>;
 
   struct Entry {
@@ -42,17 +42,17 @@ class SearchStage {
 
   const SampleSet& large_sample();
   void tune_all(const std::vector<Entry*>& entries);
-  std::optional<CheckResult> prove(Candidate& candidate);
+  std::optional<CheckResult> check_and_retune(Candidate& candidate);
   std::vector<Alternative> table_around(const Price& price, const Alternative& chosen);
 
   Goal goal_;
   Stage stage_;
   Device device_;
   Progress progress_;
-  std::map<Price, std::vector<Entry>> levels_;  ///< Each in order of error.
+  std::map<Price, std::vector<Entry>> levels_;  ///< Candidates by price, each in order of error.
   std::optional<SampleSet> large_sample_;
   std::string refusal_;
-  /// For shapes that have failed a check, by what factor the sample understated their error.
+  /// For forms that have failed a check, by what factor the sample understated their error.
   std::map<const ProgramForm*, double> shortfalls_;
 };
 

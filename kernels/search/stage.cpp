@@ -1,23 +1,12 @@
 #include "kernels/search/stage.hpp"
 
-#include "kernels/families/fallback.hpp"
+#include "kernels/families/family.hpp"
 
 namespace polytrig::kernels {
 namespace {
 
-/// Three doubles reduce this many turns with every bit of the result right.
-constexpr double kReachOfDoublesInTurns = 0x1p42;
-
-/// Where the fast path of a function for every input ends. It is a power of two, by Unit, that
-/// costs a short reduction little accuracy. For f32 radians it passes sinf's own, 105615.
-double fast_limit(const FunctionSpec& spec) {
-  constexpr std::array<std::array<double, 4>, 3> kLimits = {{{0x1p5, 0x1p6, 0x1p7, 0x1p11},
-                                                             {0x1p17, 0x1p19, 0x1p20, 0x1p23},
-                                                             {0x1p31, 0x1p42, 0x1p43, 0x1p40}}};
-  return kLimits.at(static_cast<int>(spec.type)).at(static_cast<int>(spec.unit));
-}
-
-/// A small part of what the final rounding leaves of the budget, as a relative error.
+/// The relative error that the fallback's polynomials may have: 1/64 of the budget that remains
+/// after the result's own rounding.
 double fallback_accuracy(const Goal& goal) {
   if (goal.degree) return 0;
   const ErrorBudget& budget = goal.demands.budget;
@@ -26,22 +15,33 @@ double fallback_accuracy(const Goal& goal) {
   return std::min((allowed - ulp / 2) / 64, 0x1p-16);
 }
 
+std::optional<Function> fallback_frame(const Goal& goal) {
+  const auto fallback = family_of(goal.subject).fallback;
+  return fallback != nullptr ? fallback(goal.subject, fallback_accuracy(goal)) : std::nullopt;
+}
+
 }  // namespace
 
 Function exactly_reduced_function(const Goal& goal) {
-  return {.subject = goal.subject,
-          .fallback = fallback_program(goal.subject, fallback_accuracy(goal))};
+  const Function frame = fallback_frame(goal).value();
+  return {.subject = goal.subject, .fallback = frame.fallback};
 }
 
 std::vector<Stage> stages_for(const Goal& goal) {
   const FunctionSpec& spec = goal.subject;
-  Stage native{{spec, spec.type, goal.rounding, goal.demands.budget.metric == ErrorMetric::ulp},
-               {spec}};
-  if (is_trigonometric(spec) && extent(spec) > kReachOfDoublesInTurns * turn_length(spec.unit)) {
-    // A range asks for no check, and only the fallback of doubles cannot do without one.
+  Stage native{.setting = {.subject = spec,
+                           .arithmetic = spec.type,
+                           .rounding = goal.rounding,
+                           .relative = goal.demands.budget.metric != ErrorMetric::absolute,
+                           .tries_sfu = goal.target == CodeTarget::cuda,
+                           .degree = goal.degree,
+                           .reduction = goal.reduction},
+               .frame = {spec}};
+  if (const std::optional<Function> frame = fallback_frame(goal)) {
+    // With --range the user asks for no range check, so the f32 fallback then takes every input.
     if (spec.type == Type::f32 && !takes_every_input(spec)) return {};
-    native.frame = exactly_reduced_function(goal);
-    const double limit = native.frame.fast_limit = fast_limit(spec);
+    native.frame = *frame;
+    const double limit = frame->fast_limit;
     FunctionSpec& fast = native.setting.subject;
     fast.lo = std::max(fast.lo, -limit);
     fast.hi = std::min(fast.hi, limit);

@@ -1,5 +1,5 @@
 // The search goes through stages, and ends at the first that meets the budget: arithmetic in the
-// subject's own type, then in the next wider one.
+// function's own type, then in the next wider one.
 #pragma once
 
 #include <vector>

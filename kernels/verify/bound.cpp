@@ -3,6 +3,7 @@
 #include <cfloat>
 
 #include "kernels/families/fallback.hpp"
+#include "kernels/families/family.hpp"
 #include "kernels/program/rounding_error.hpp"
 #include "kernels/verify/narrow_peaks.hpp"
 #include "kernels/verify/ranking.hpp"
@@ -79,7 +80,7 @@ class BoundCurve {
     const auto results = enclose_roundings(
         program, fast ? Results{taken} : fallback_arguments(function_.subject, taken));
     const FunctionSpec& spec = function_.subject;
-    const bool periodic = is_trigonometric(spec) && extent(spec) > turn_length(spec.unit) / 8;
+    const bool periodic = is_periodic(spec) && extent(spec) > turn_length(spec.unit) / 8;
     for (std::size_t i = 0; i < taken.size(); ++i) {
       const std::array<ExactValue, 2> exact = exact_(taken[i]);
       Bounds& larger = bounds[places[i]];
@@ -134,7 +135,7 @@ WorstCase highest_peak(const BoundCurve& curve, const FunctionSpec& spec, int me
   const std::vector<std::size_t> highest =
       largest_indices(tops.size(), kClimbs, [&](std::size_t k) { return bounds[tops[k]][metric]; });
 
-  const double widest = is_trigonometric(spec) ? turn_length(spec.unit) / 64 : DBL_MAX;
+  const double widest = is_periodic(spec) ? turn_length(spec.unit) / 64 : DBL_MAX;
   std::vector<WorstCase> peaks(highest.size());
   parallel_for(peaks.size(), [&](std::size_t k) {
     const std::size_t i = tops[highest[k]];

@@ -9,16 +9,16 @@
 namespace polytrig::kernels {
 namespace {
 
-/// Settles `inputs`, and returns those that are worst by each measure.
+/// Checks `inputs` against MPFR, and returns those that are worst by each measure.
 std::vector<double> check_listed(const CompiledFunction& function,
                                  const std::vector<double>& inputs, CheckResult& findings) {
-  const std::vector<CheckedInput> verdicts = exact_check(function, inputs, findings);
+  const std::vector<CheckedInput> checked = exact_check(function, inputs, findings);
   findings.inputs += inputs.size();
-  for (const CheckedInput& verdict : verdicts) findings.checksum += verdict.fingerprint;
+  for (const CheckedInput& one : checked) findings.checksum += one.fingerprint;
   std::vector<double> worst;
   for (int measure = 0; measure <= kMagnitude; ++measure) {
     const auto size = [&](std::size_t i) {
-      return measure == kMagnitude ? verdicts[i].magnitude : verdicts[i].errors[measure];
+      return measure == kMagnitude ? checked[i].magnitude : checked[i].errors[measure];
     };
     for (const std::size_t i : largest_indices(inputs.size(), 16, size)) worst.push_back(inputs[i]);
   }

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "kernels/embedded.hpp"
+#include "kernels/families/family.hpp"
 #include "kernels/program/emit.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/host_compiler.hpp"
@@ -24,8 +25,8 @@ std::vector<std::string> harness_macros(const FunctionText& function) {
       "-DPOLYTRIG_CALLEE=" + function.name,
       fmt::format("-DPOLYTRIG_REAL={}", type_name(spec.type)),
       fmt::format("-DPOLYTRIG_RESULTS={}", result_count(spec)),
-      fmt::format("-DPOLYTRIG_COSINE={}", spec.function == "cos"),
-      fmt::format("-DPOLYTRIG_EXPRESSION={}", !is_trigonometric(spec)),
+      fmt::format("-DPOLYTRIG_COSINE={}", is_sinusoid(spec) && family_of(spec).phases[0] == 1),
+      fmt::format("-DPOLYTRIG_EXPRESSION={}", !is_sinusoid(spec)),
       fmt::format("-DPOLYTRIG_FAST_BITS={}u", fast_bits & 0x7f800000)};
   if (spec.type == Type::f16x2) macros.emplace_back("-DPOLYTRIG_PAIRS");
   return macros;

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "kernels/families/family.hpp"
 #include "kernels/program/big_float.hpp"
 #include "kernels/verify/skeletons/reference.cuh"
 #include "polytrig/error.hpp"
@@ -57,15 +58,16 @@ double error_of(double result, const ExactValue& exact, ErrorMetric metric) {
 }
 
 ExactFunction::ExactFunction(const FunctionSpec& spec) : spec_(spec) {
-  if (!is_trigonometric(spec)) expression_.emplace(spec.function);
+  if (!is_sinusoid(spec)) expression_.emplace(formulas_of(spec).front());
 }
 
 std::array<ExactValue, 2> ExactFunction::operator()(double x) const {
   const Type type = spec_.type;
   if (!expression_) {
-    const ExactValue first = shifted_sine(x, has_sine(spec_) ? 0 : 1, spec_.unit, type);
-    if (result_count(spec_) == 1) return {first};
-    return {first, shifted_sine(x, 1, spec_.unit, type)};
+    std::array<ExactValue, 2> values{};
+    std::ranges::transform(family_of(spec_).phases, values.begin(),
+                           [&](int phase) { return shifted_sine(x, phase, spec_.unit, type); });
+    return values;
   }
   const auto [nearest, rest] = expression_->precise(x);
   if (!(std::abs(nearest) <= largest_finite(type))) {

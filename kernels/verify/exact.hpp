@@ -16,7 +16,7 @@ namespace polytrig::kernels {
 struct ExactValue {
   double nearest = 0;  ///< The nearest double.
   double rest_ulps = 0;
-  /// The spacing of the subject's type at the true value. At a power of two it is the smaller one.
+  /// The spacing of the function's type at the true value. At a power of two it is the smaller one.
   double ulp = 0;
 };
 
@@ -28,8 +28,8 @@ class ExactFunction {
  public:
   explicit ExactFunction(const FunctionSpec& spec);
 
-  /// The subject's one or two results. Throws InputError where an expression has no value that is
-  /// finite in the subject's type.
+  /// The function's one or two results. Throws InputError where an expression has no value that is
+  /// finite in the function's type.
   [[nodiscard]] std::array<ExactValue, 2> operator()(double x) const;
 
   /// The same at many inputs, on all cores.

@@ -1,4 +1,4 @@
-// The last word on an input: its result against MPFR.
+// Comparing a compiled function's results at listed inputs with MPFR's.
 #pragma once
 
 #include <span>
@@ -9,7 +9,7 @@
 
 namespace polytrig::kernels {
 
-/// Inputs are ranked by three measures: the two Metrics, and then the result's magnitude.
+/// Inputs are ranked by three measures: the two ErrorMetrics, and then the result's magnitude.
 constexpr int kMagnitude = 2;
 
 /// What one input showed; with two results, the larger of each.
@@ -20,12 +20,12 @@ struct CheckedInput {
   std::uint32_t fingerprint = 0;
 };
 
-/// Judges the function at finite `inputs`, and raises the worst errors of `findings` to match.
+/// Checks the function at finite `inputs`, and raises the worst errors of `findings` to match.
 /// Of equal errors, the first stays.
 std::vector<CheckedInput> exact_check(const CompiledFunction& function,
                                       std::span<const double> inputs, CheckResult& findings);
 
-/// CheckResult with only the properties filled in, as the zeros and the infinities show them.
+/// Checks the special values of the function's family, and fills in only what they show.
 CheckResult check_special_inputs(const CompiledFunction& function);
 
 }  // namespace polytrig::kernels

@@ -6,6 +6,7 @@
 #include <cfloat>
 #include <numeric>
 
+#include "kernels/families/family.hpp"
 #include "kernels/verify/exact.hpp"
 #include "polytrig/error.hpp"
 #include "remez/proof/bounds.hpp"
@@ -26,9 +27,9 @@ constexpr int kMaxCells = 1 << 16;
 }  // namespace
 
 std::vector<double> narrow_feature_inputs(const FunctionSpec& spec) {
-  if (is_trigonometric(spec)) return {};
+  if (is_sinusoid(spec)) return {};
   const ExactFunction exact(spec);
-  remez::Bounds bounds(spec.function);
+  remez::Bounds bounds(formulas_of(spec).front());
   const auto is_plain = [&](double lo, double middle, double hi) {
     double size = DBL_MIN;
     for (const double x : {lo, middle, hi}) size = std::max(size, std::abs(exact(x)[0].nearest));

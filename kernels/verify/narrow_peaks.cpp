@@ -3,6 +3,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "kernels/families/family.hpp"
 #include "kernels/verify/exact.hpp"
 #include "support/random.hpp"
 
@@ -16,7 +17,7 @@ std::vector<double> inputs_near_edges(const FunctionSpec& spec, double fast_limi
   for (int i = 0; i < kPoints; ++i) {
     const double t = (i + random.uniform(0, 1)) / kPoints;
     inputs.push_back(std::lerp(spec.lo, spec.hi, (1 - std::cos(std::numbers::pi * t)) / 2));
-    if (!is_trigonometric(spec)) continue;
+    if (!is_periodic(spec)) continue;
     for (const double edge : {spec.lo, spec.hi, -fast_limit, fast_limit}) {
       inputs.push_back(edge + (2 * t - 1) * turn);
     }
@@ -26,7 +27,7 @@ std::vector<double> inputs_near_edges(const FunctionSpec& spec, double fast_limi
 
 std::vector<double> inputs_near_zeros(const FunctionSpec& spec) {
   constexpr int kZerosAtEnd = 1 << 11;
-  if (!is_trigonometric(spec) || spec.unit != Unit::radians) return {};
+  if (!is_periodic(spec) || spec.unit != Unit::radians) return {};
   const std::vector<double> quarter = turn_parts(0.25, Unit::radians, Type::f64, 2);
   std::vector<double> inputs;
   for (int i = 0; i < kZerosAtEnd; ++i) {
@@ -42,7 +43,7 @@ std::vector<double> inputs_near_binades(const FunctionSpec& spec) {
   constexpr int kCells = 1024;
   constexpr int kNeighbours = 32;
   // A sine shows all its values in one turn, and the turn nearest to 0 has the most doubles.
-  const double reach = is_trigonometric(spec) ? turn_length(spec.unit) : INFINITY;
+  const double reach = is_periodic(spec) ? turn_length(spec.unit) : INFINITY;
   const double middle = std::clamp(0.0, spec.lo, spec.hi);
   const double lo = std::max(spec.lo, middle - reach);
   const double hi = std::min(spec.hi, middle + reach);

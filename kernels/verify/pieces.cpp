@@ -8,6 +8,7 @@
 #include <numbers>
 #include <optional>
 
+#include "kernels/families/family.hpp"
 #include "kernels/verify/exact.hpp"
 #include "polytrig/error.hpp"
 #include "remez/proof/bounds.hpp"
@@ -166,7 +167,7 @@ bool make_trusted(Piece& piece, const ExactFunction& exact, remez::Bounds& bound
 /// Halves `binade` until every part is accurate; a single float always is.
 std::vector<Piece> interpolants_for(const Piece& binade, const FunctionSpec& spec,
                                     const ExactFunction& exact, ReferenceEffort& effort) {
-  remez::Bounds bounds(spec.function);
+  remez::Bounds bounds(formulas_of(spec).front());
   const double step = spacing(std::bit_cast<float>(binade.first_bits), Type::f32);
   std::vector<Piece> pieces;
   std::vector<std::array<unsigned, 2>> pending = {{binade.first_bits, binade.count}};
@@ -195,7 +196,7 @@ std::vector<Piece> interpolants_for(const Piece& binade, const FunctionSpec& spe
 
 std::vector<Piece> reference_pieces(const FunctionSpec& spec) {
   std::vector<Piece> binades = binades_of(spec);
-  if (is_trigonometric(spec)) {
+  if (is_sinusoid(spec)) {
     for (Piece& binade : binades) set_angle_reference(binade, spec.unit);
     return binades;
   }
@@ -212,7 +213,7 @@ std::vector<Piece> reference_pieces(const FunctionSpec& spec) {
 }
 
 double reference_value(const FunctionSpec& spec, const Piece& piece, unsigned bits, int result) {
-  const bool cosine = result == 1 || spec.function == "cos";
+  const bool cosine = is_sinusoid(spec) && family_of(spec).phases.at(result) == 1;
   if (piece.kind == sweep::kSmallAngle)
     return sweep::reference<sweep::kSmallAngle>(piece, bits, cosine);
   if (piece.kind == sweep::kAngle) return sweep::reference<sweep::kAngle>(piece, bits, cosine);

@@ -13,7 +13,7 @@ namespace polytrig::kernels {
 /// that has no finite value somewhere, or that needs too many pieces.
 std::vector<sweep::Piece> reference_pieces(const FunctionSpec& spec);
 
-/// The reference for the subject's result number `result`, as a sweep computes it.
+/// The reference for the function's result number `result`, as a sweep computes it.
 double reference_value(const FunctionSpec& spec, const sweep::Piece& piece, unsigned bits,
                        int result);
 

@@ -2,6 +2,8 @@
 
 #include <random>
 
+#include "kernels/families/family.hpp"
+
 namespace polytrig::kernels {
 namespace {
 
@@ -33,7 +35,7 @@ double uniform_input(const FunctionSpec& spec, double reach, std::mt19937_64& en
 double random_input(const FunctionSpec& spec, std::size_t index, std::mt19937_64& engine) {
   // Where the domain is every input, most of the variety lies below this.
   const double reach = takes_every_input(spec) ? 0x1p32 : INFINITY;
-  const double turn = is_trigonometric(spec) ? turn_length(spec.unit) : INFINITY;
+  const double turn = is_periodic(spec) ? turn_length(spec.unit) : INFINITY;
   switch (index % 9) {
     case 0: {
       const auto [first, last] = ordinals_of(spec);
@@ -67,6 +69,7 @@ double random_input(const FunctionSpec& spec, std::size_t index, std::mt19937_64
 
 std::vector<double> hard_inputs(const FunctionSpec& spec) {
   const Type type = spec.type;
+  const Family& family = family_of(spec);
   const auto [first, last] = ordinals_of(spec);
   std::vector<std::int64_t> wanted = {0, -1, 1, -2, first, last};
   const auto want = [&](std::int64_t ordinal) { wanted.insert(wanted.end(), {ordinal, ~ordinal}); };
@@ -78,8 +81,8 @@ std::vector<double> hard_inputs(const FunctionSpec& spec) {
     if (exponent % 16 != 0 && power < 0x1p-32 * std::min(extent(spec), 1.0)) continue;
     want(ordinal_of(power, type));
     want(ordinal_of(power, type) - 1);
-    if (!is_trigonometric(spec) || 8 * power < turn_length(spec.unit)) continue;
-    for (const double x : near_quarter_turns(spec.unit, type, exponent)) want(ordinal_of(x, type));
+    if (family.hard_inputs == nullptr) continue;
+    for (const double x : family.hard_inputs(spec.unit, type, exponent)) want(ordinal_of(x, type));
   }
   std::vector<double> inputs;
   for (const std::int64_t ordinal : wanted) {

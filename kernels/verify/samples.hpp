@@ -8,8 +8,7 @@
 
 namespace polytrig::kernels {
 
-/// The finite domain's ends and zeros, powers of two, and for a sine or cosine the numbers that
-/// are closest to multiples of a quarter turn.
+/// The finite domain's ends and zeros, powers of two, and the hard inputs of its family.
 std::vector<double> hard_inputs(const FunctionSpec& spec);
 
 /// Random finite inputs of the domain. Every prefix is a fair mix of several distributions.

@@ -19,9 +19,9 @@ constexpr unsigned kFloatsInBlock = 1U << 16;
 /// a search learns from wherever a sweep stopped.
 constexpr std::size_t kBlocksInStage = 2048;
 
-/// MPFR judges the worst inputs of the worst blocks, by each measure.
-constexpr std::size_t kSettledBlocks = 8;
-constexpr std::size_t kSettledInputsInBlock = 64;
+/// The worst inputs of the worst blocks, by each measure, are checked again with MPFR.
+constexpr std::size_t kRecheckedBlocks = 8;
+constexpr std::size_t kRecheckedInputsInBlock = 64;
 
 /// An f32 sweep, as far as it has come.
 struct SweepState {
@@ -72,33 +72,32 @@ std::vector<double> worst_in_block(const CompiledFunction& function, const sweep
     }
   }
   std::vector<double> worst;
-  for (const std::size_t i : largest_indices(block.count, kSettledInputsInBlock,
+  for (const std::size_t i : largest_indices(block.count, kRecheckedInputsInBlock,
                                              [&](std::size_t at) { return sizes[at]; })) {
     worst.push_back(inputs[i]);
   }
   return worst;
 }
 
-void settle_worst_blocks(const CompiledFunction& function, const SweepState& state, int measure,
-                         CheckResult& findings) {
+void recheck_worst_blocks(const CompiledFunction& function, const SweepState& state, int measure,
+                          CheckResult& findings) {
   const auto size = [&](std::size_t block) { return block_measure(state, block, measure); };
   const std::vector<std::size_t> worst =
-      largest_indices(state.results.size(), kSettledBlocks, size);
+      largest_indices(state.results.size(), kRecheckedBlocks, size);
   std::vector<std::vector<double>> inputs(worst.size());
   parallel_for(worst.size(), [&](std::size_t i) {
     const sweep::Block& block = state.blocks[worst[i]];
     inputs[i] = worst_in_block(function, state.pieces[block.piece], block, measure);
   });
   for (std::size_t i = 0; i < worst.size(); ++i) {
-    const CheckedInput verdict = exact_check(function, inputs[i], findings).front();
+    const CheckedInput checked = exact_check(function, inputs[i], findings).front();
     findings.offenders.insert(findings.offenders.end(), inputs[i].begin(), inputs[i].end());
-    // The two references are independent, so each vouches for the other. They may differ by 2^-20
-    // ULP.
+    // The sweep's reference and MPFR are independent, so a mismatch shows a fault in one of them.
     if (measure == static_cast<int>(ErrorMetric::ulp) &&
-        std::abs(verdict.errors[measure] - size(worst[i])) >
+        std::abs(checked.errors[measure] - size(worst[i])) >
             0x1p-14 * std::max(1.0, size(worst[i]))) {
       throw CheckFailed(fmt::format("the sweep finds {} ULP at x = {}, but MPFR finds {}",
-                                    size(worst[i]), verdict.input, verdict.errors[measure]));
+                                    size(worst[i]), checked.input, checked.errors[measure]));
     }
   }
 }
@@ -137,16 +136,16 @@ void sweep_floats(const CompiledFunction& function, const Progress& progress,
     state.results.insert(state.results.end(), results.begin(), results.end());
 
     if (tally(state, first, budget.metric, findings) > budget.limit) {
-      settle_worst_blocks(function, state, static_cast<int>(budget.metric), findings);
+      recheck_worst_blocks(function, state, static_cast<int>(budget.metric), findings);
     }
     if (demands && !satisfies(findings, *demands)) break;
   }
   findings.exhaustive = state.results.size() == state.blocks.size();
   for (const ErrorMetric metric : {ErrorMetric::absolute, ErrorMetric::ulp}) {
-    settle_worst_blocks(function, state, static_cast<int>(metric), findings);
+    recheck_worst_blocks(function, state, static_cast<int>(metric), findings);
   }
   if (demands && demands->properties && findings.properties.bounded == false) {
-    settle_worst_blocks(function, state, kMagnitude, findings);
+    recheck_worst_blocks(function, state, kMagnitude, findings);
   }
 }
 

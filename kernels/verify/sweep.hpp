@@ -1,4 +1,5 @@
-// Every float of a domain, against a fast reference; MPFR then judges the worst of them.
+// A sweep compares the results at every float of the domain with a fast reference in doubles. The
+// worst inputs are then checked again with MPFR, whose figures are the ones reported.
 #pragma once
 
 #include "kernels/verify/check.hpp"
