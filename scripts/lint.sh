@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Checks format and lint. Run ./test.sh first: it installs the tools and configures build/.
+# Checks layout, format and lint. Run ./test.sh first: it installs the tools and configures build/.
 # An argument limits clang-tidy to the translation units whose path matches it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export PATH="$PWD/.venv/bin:$PATH"
 
+python3 scripts/check_layout.py
 git ls-files -z '*.cpp' '*.hpp' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
 ruff check --quiet .
 ruff format --quiet --check .
