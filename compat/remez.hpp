@@ -7,7 +7,20 @@
 
 namespace polytrig::remez {
 
-using namespace polytrig;
+// One by one, so that `using namespace polytrig::remez` brings in no name that it did not before.
+using polytrig::Basis;
+using polytrig::DoubleDouble;
+using polytrig::error_curve;
+using polytrig::ErrorPoint;
+using polytrig::evaluate_constant;
+using polytrig::Expression;
+using polytrig::Fit;
+using polytrig::fit;
+using polytrig::fit_lowest_degree;
+using polytrig::kMaxDegree;
+using polytrig::parse_range;
+using polytrig::powers_up_to;
+using polytrig::Range;
 
 using Format = CoefficientFormat;
 using Method = FitMethod;

@@ -176,9 +176,16 @@ TEST(MriqTuning, EachArithmeticKeepsItsOwnEntry) {
   EXPECT_EQ(read_tuning(file, "8x8").size(), 2);
 }
 
-TEST(MriqTuning, TheFirstReleasesFileIsStillFound) {
-  EXPECT_EQ(tuning_file_name("NVIDIA H100 80GB HBM3", 132, 13000),
-            "mriq-dc4abb8884f6be8c614f5a55ac28f1e3.json");
+TEST(MriqTuning, TheFirstReleasesFileIsStillFoundAndRead) {
+  const std::filesystem::path folder = "tests/compat/release_0_1/tuning";
+  const auto file = folder / tuning_file_name("NVIDIA H100 80GB HBM3", 132, 13000);
+  const Extent extent = {.samples = 512, .voxels = 32768, .phase_turns = 16, .largest_k = 16};
+  const std::vector<TunedMethod> tuned = read_tuning(file, size_class(extent));
+  ASSERT_EQ(tuned.size(), 3);
+  EXPECT_EQ(tuned[0].method, "__sinf,warps=16,tile=32");
+  for (const TunedMethod& entry : tuned) {
+    EXPECT_TRUE(can_run(parse_method(entry.method), extent, target_for_architecture(90)));
+  }
 }
 
 }  // namespace

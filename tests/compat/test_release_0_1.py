@@ -1,6 +1,6 @@
 """What release 0.1 wrote, and a program that was written for it, still work.
 
-The files in release_0_1/ were made by that release. They are never edited or made again.
+The files in release_0_1/ were made by that release, or for it. They are never edited or made again.
 """
 
 import hashlib
@@ -100,12 +100,40 @@ def test_a_machine_file_is_read(polytrig):
     assert report["machine"] == json.loads((STORED / "machine.json").read_text())["name"]
 
 
-def test_a_program_builds_and_runs(program_path, tmp_path):
-    for command in (
-        ["cmake", "--install", program_path.parent, "--prefix", "prefix"],
-        ["cmake", "-G", "Ninja", STORED / "program", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix"],
-        ["cmake", "--build", "."],
-        ["./program"],
-    ):
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.fixture(scope="module")
+def prefix(program_path, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prefix")
+    run("cmake", "--install", program_path.parent, "--prefix", folder, cwd=folder)
+    return folder
+
+
+def test_a_program_builds_and_runs(prefix, tmp_path):
+    run("cmake", "-G", "Ninja", STORED / "program", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
+    run("cmake", "--build", ".", cwd=tmp_path)
+    run("./program", cwd=tmp_path)
+
+
+def test_every_header_path_and_name_compiles(prefix, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.22)\nproject(names CXX)\n"
+        "find_package(polytrig 0.1 REQUIRED)\n"
+        f'add_library(names OBJECT "{STORED / "names.cpp"}")\n'
+        "target_link_libraries(names polytrig::experiments Eigen3::Eigen)\n"
+    )
+    run("cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
+    run("cmake", "--build", "build", cwd=tmp_path)
+
+
+def test_every_skeleton_s_path_leads_to_a_file(prefix):
+    """These are device code, which names.cpp cannot include."""
+    headers = prefix / "include" / "polytrig"
+    forwarders = list((headers / "compat").glob("**/skeletons/*"))
+    assert len(forwarders) == 26
+    for forwarder in forwarders:
+        for path in re.findall(r'#include\w* "(.*)"', forwarder.read_text()):
+            assert (headers / "private" / path).is_file(), forwarder
