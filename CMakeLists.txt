@@ -22,6 +22,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 include(cmake/polytrigGenerate.cmake)
 
+add_subdirectory(include)
 add_subdirectory(support)
 add_subdirectory(remez)
 add_subdirectory(runtime)

@@ -7,7 +7,6 @@
 #include "cli/progress_bar.hpp"
 #include "cli/run_output.hpp"
 #include "runtime/measure/nvml.hpp"
-#include "support/process.hpp"
 
 namespace polytrig::cli {
 namespace {
@@ -15,6 +14,7 @@ namespace {
 using experiments::Config;
 using experiments::Json;
 using experiments::RunReport;
+using experiments::usual_results_folder;
 
 void declare_run_options(CommandLine& line) {
   auto add = line.add_options();
@@ -46,11 +46,7 @@ Config config_of(const CommandLine& line) {
     throw InputError("run needs a config; --list shows the shipped ones");
   Config config = experiments::load_config(line.operands().front());
   config.device = line.find<std::string>("device").value_or(config.device);
-  const auto data = line.find<std::string>("data");
-  if (std::error_code ignored; data && !std::filesystem::is_directory(*data, ignored)) {
-    throw InputError(fmt::format("--data: '{}' is not a folder", *data));
-  }
-  config.data_folder = data.value_or(environment_value("POLYTRIG_DATA_DIR").value_or(""));
+  config.data_folder = experiments::choose_data_folder(line.find<std::string>("data"));
   return config;
 }
 
@@ -68,12 +64,6 @@ void print_points(const Config& config, bool as_json) {
   print_table(rows, rows[0].size());
 }
 
-/// The name is the user's text, and must not lead out of results/.
-std::filesystem::path usual_results_folder(std::string name) {
-  std::ranges::replace(name, '/', '_');
-  return "results/" + (name.starts_with('.') ? '_' + name : name);
-}
-
 /// Only a new process gets a working GPU again. --fresh has already retired the old results, and
 /// would now retire the new ones.
 [[noreturn]] void resume_in_new_process(const Arguments& arguments) {
@@ -85,11 +75,6 @@ std::filesystem::path usual_results_folder(std::string name) {
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
   ::execv("/proc/self/exe", argv.data());
   throw CheckFailed("the GPU is lost to this process; go on with --keep-failures");
-}
-
-int count_status(const RunReport& report, const char* status) {
-  return static_cast<int>(std::ranges::count_if(
-      report.records, [&](const Json& record) { return record["status"] == status; }));
 }
 
 void print_run_json(const Config& config, const RunReport& report, const std::string& file) {
@@ -156,7 +141,7 @@ int run_command(const Arguments& arguments) {
   RunReport report;
   try {
     report = run_experiment(config, request, progress_bar());
-  } catch (const experiments::GpuLost& lost) {
+  } catch (const GpuLost& lost) {
     fmt::print(stderr, "polytrig: {}\n", lost.what());
     resume_in_new_process(arguments);
   }

@@ -6,14 +6,16 @@ install(TARGETS polytrig EXPORT polytrigProgram)
 install(EXPORT polytrigProgram NAMESPACE polytrig:: DESTINATION ${package_folder})
 install(EXPORT polytrigLibraries NAMESPACE polytrig:: DESTINATION ${package_folder})
 install(DIRECTORY include/polytrig TYPE INCLUDE)
+install(FILES cmake/private_headers.md DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/polytrig/private
+        RENAME README.md)
 install(DIRECTORY examples experiments/configs DESTINATION ${CMAKE_INSTALL_DATADIR}/polytrig)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
+install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
 configure_package_config_file(cmake/polytrigConfig.cmake.in package/polytrigConfig.cmake
   INSTALL_DESTINATION ${package_folder})
 write_basic_package_version_file(package/polytrigConfigVersion.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/polytrigGenerate.cmake
               ${PROJECT_BINARY_DIR}/package/polytrigConfig.cmake
               ${PROJECT_BINARY_DIR}/package/polytrigConfigVersion.cmake

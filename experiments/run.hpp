@@ -2,16 +2,11 @@
 #pragma once
 
 #include "experiments/config.hpp"
-#include "polytrig/progress.hpp"
+#include "polytrig/experiment.hpp"
 
 namespace polytrig::experiments {
 
-/// A point's kernel faulted, which leaves this process's CUDA context unusable. The point is
-/// recorded as failed. A new process that sets `keep_failures` goes on with the next one.
-class GpuLost : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+using polytrig::GpuLost;
 
 struct RunRequest {
   std::filesystem::path folder;
@@ -25,6 +20,16 @@ struct RunReport {
   int superseded = 0;  ///< Earlier measurements that are no longer among the records.
   std::string conclusion;
 };
+
+/// How many of the records are "ok", "skipped" or "failed".
+int count_status(const RunReport& report, const char* status);
+
+/// results/NAME, for an experiment of any name.
+std::filesystem::path usual_results_folder(std::string name);
+
+/// The folder that was asked for, or else $POLYTRIG_DATA_DIR. Throws InputError if the former is no
+/// folder.
+std::filesystem::path choose_data_folder(const std::optional<std::string>& asked);
 
 /// Throws InputError, before anything is measured, if an input is bad or the folder is in use.
 RunReport run_experiment(const Config& config, const RunRequest& request,

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 
 add_executable(polytrig_tests)
-polytrig_add_folder_sources(polytrig_tests "/fuzz/" "/compat/" "/stub_gpu/")
+polytrig_add_folder_sources(polytrig_tests "/fuzz/" "/compat/" "/package/" "/stub_gpu/")
 target_compile_options(polytrig_tests PRIVATE -O0)
 target_link_libraries(polytrig_tests PRIVATE polytrig_experiments GTest::gmock_main fmt::fmt
                                              nlohmann_json::nlohmann_json)

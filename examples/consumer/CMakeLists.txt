@@ -18,4 +18,4 @@ endif()
 polytrig_generate(fast_sincos sincos MAX_ERROR 1e-4 RANGE 1:100)
 
 add_executable(consumer main.cpp)
-target_link_libraries(consumer PRIVATE fast_sincos polytrig::remez)
+target_link_libraries(consumer PRIVATE fast_sincos polytrig::library)

@@ -1,4 +1,4 @@
-// The two ways in which polytrig says no. Every layer throws these, with a message for the user.
+// The exceptions that polytrig throws. what() is a message for the user, which names the cause.
 #pragma once
 
 #include <stdexcept>

@@ -1,4 +1,4 @@
-// Expressions in x, for callers that work in doubles. docs/fitting.md gives the syntax.
+// Formulas in x, such as "sin(x)/x", evaluated in doubles. docs/fitting.md gives the syntax.
 #pragma once
 
 #include <memory>
@@ -13,7 +13,7 @@ struct DoubleDouble {
   double hi = 0, lo = 0;
 };
 
-/// Immutable, cheap to copy and safe to share between threads.
+/// A parsed formula. It is immutable, cheap to copy and safe to share between threads.
 class Expression {
  public:
   /// Throws InputError, whose message points at the column of a syntax error.
@@ -37,6 +37,7 @@ class Expression {
 /// The double nearest to an expression without x, such as `-pi/4`. Throws InputError.
 double evaluate_constant(std::string_view text);
 
+/// An interval whose ends are constant expressions.
 struct Range {
   std::string lo_text, hi_text;  ///< The expressions, as FitProblem takes them.
   double lo = 0, hi = 0;         ///< The nearest doubles.

@@ -1,4 +1,7 @@
-// Finds the polynomial whose largest error against a function is smallest. See docs/fitting.md.
+// Minimax approximation: the coefficients whose largest error on a range is the smallest possible.
+// This is `polytrig fit`, which docs/fitting.md describes.
+//
+//   const Fit sine = fit({.function = "sin(x)", .lo = "0", .hi = "pi/2", .powers = {1, 3, 5}});
 #pragma once
 
 #include <map>
@@ -19,6 +22,7 @@ enum class FitMethod {
   taylor,     ///< The series about the middle of the range; about 0 if powers are left out.
 };
 
+/// Which powers of x a polynomial has.
 enum class Basis { full, odd, even };
 
 /// Minimise the largest |weight(x) * (p(x) - function(x))| for x in [lo, hi].
@@ -69,7 +73,8 @@ inline bool is_beyond_machine_formats(const Fit& fit) {
   return fit.max_error > 0 && fit.f64_evaluation_error > fit.max_error;
 }
 
-/// Throws InputError for an ill-posed problem and CheckFailed when the exchange does not converge.
+/// Throws InputError for an ill-posed problem, and CheckFailed if Remez's exchange algorithm does
+/// not converge.
 /// Safe to call from several threads at once, as is everything here.
 Fit fit(const FitProblem& problem);
 

@@ -6,15 +6,18 @@
 
 namespace polytrig {
 
-/// f16x2 is a pair of halves, to which a function does the same; its values are those of one lane.
+/// The type of a function's argument and result. f16x2 is CUDA's __half2: the function is applied
+/// to each of its two halves, and ranges and errors are those of one half.
 enum class Type { f16x2, f32, f64 };
 
 /// To nearest, toward zero, up and down, named as in PTX.
 enum class Rounding { rn, rz, ru, rd };
 
+/// The unit of an angle. A turn is 2 pi radians.
 enum class Unit { radians, turns, half_turns, degrees };
 
-/// What is taken away: turns, half turns or quarter turns, which leaves +-1/2, +-1/4 or +-1/8 turn.
+/// The range reduction of a periodic function. It subtracts a multiple of a full, half or quarter
+/// turn from the angle, which leaves at most 1/2, 1/4 or 1/8 of a turn for the polynomial.
 enum class Period { none, full, half, quarter };
 
 struct FunctionSpec {
@@ -25,7 +28,8 @@ struct FunctionSpec {
   double lo = -INFINITY, hi = INFINITY;
 };
 
-/// What one evaluation asks of a multiprocessor.
+/// What one call costs on a GPU. An issue slot is one instruction of a warp. The special-function
+/// unit (SFU) is the hardware behind __sinf.
 struct Cost {
   int issue_slots = 0;
   int sfu_operations = 0;

@@ -1,4 +1,8 @@
-// From an error budget to a checked header.
+// From an error budget to a C header with the cheapest function that keeps it. This is
+// `polytrig generate`, which docs/generating.md describes.
+//
+//   const GenerateRequest request{.function = "sin", .max_error = "1e-4", .range = "-pi:pi"};
+//   const std::string text = generate(request, choose_device("auto")).header;
 #pragma once
 
 #include <optional>
@@ -12,7 +16,8 @@ namespace polytrig {
 /// Portable code is polynomials alone. For CUDA, the special-function unit competes with them.
 enum class CodeTarget { portable, cuda };
 
-/// One field for each option. Numbers are constant expressions.
+/// The options of `polytrig generate`. Set either a degree or one budget. Numbers that are given as
+/// text may be constant expressions, such as "2^-20".
 struct GenerateRequest {
   std::string function;  ///< "sin", "cos", "sincos" or an expression in x.
   std::optional<int> degree;
@@ -28,7 +33,8 @@ struct GenerateRequest {
   std::optional<std::string> name;
 };
 
-/// A line of the table that shows what more or fewer operations would buy.
+/// One of the functions that the search compared. Together they show what error more or fewer
+/// operations would give.
 struct Alternative {
   std::string method;
   Cost cost;
@@ -37,8 +43,8 @@ struct Alternative {
 };
 
 struct GeneratedHeader {
-  std::string header;
-  Contract contract;  ///< Its errors are as they were measured, not rounded up.
+  std::string header;  ///< The text of the file.
+  Contract contract;   ///< Its errors are as they were measured, not rounded up.
   std::vector<Alternative> table;
   std::string advice;  ///< Empty unless __sinf would do better.
 };

@@ -1,3 +1,4 @@
+// How a long computation reports its progress.
 #pragma once
 
 #include <functional>
@@ -5,10 +6,11 @@
 
 namespace polytrig {
 
-/// Told what a long computation is doing and the fraction of it that is done. Called by one thread
-/// at a time. The libraries print nothing themselves; cli/progress_bar.hpp draws these calls.
+/// A callback that receives the name of the present step, and the fraction of it that is done, from
+/// 0 to 1. One thread at a time calls it. The library itself prints nothing.
 using Progress = std::function<void(std::string_view activity, double fraction)>;
 
+/// The default callback.
 inline void ignore_progress(std::string_view /*activity*/, double /*fraction*/) {}
 
 }  // namespace polytrig

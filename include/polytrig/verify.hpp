@@ -1,5 +1,8 @@
-// The contract that opens a generated header, and the check that the header keeps it.
-// docs/generating.md describes both.
+// A generated header opens with a comment, its contract, that states its domain and its errors.
+// These functions read the contract and check that the code keeps it. This is `polytrig verify`,
+// which docs/generating.md describes.
+//
+//   const bool kept = verify(text, read_contract(text), Device::cpu).breaches.empty();
 #pragma once
 
 #include <cmath>
@@ -17,11 +20,13 @@ namespace polytrig {
 
 enum class ErrorMetric { absolute, ulp };
 
+/// The largest error that any input of the domain may have.
 struct ErrorBudget {
   ErrorMetric metric = ErrorMetric::absolute;
   double limit = INFINITY;
 };
 
+/// Exact properties that a function has or lacks, whatever its error.
 /// Each is empty where it does not apply to the function or its domain.
 struct Properties {
   std::optional<bool> keeps_zero;  ///< sin(+-0) = +-0
@@ -31,6 +36,7 @@ struct Properties {
   bool operator==(const Properties&) const = default;
 };
 
+/// The largest error, and an input that has it.
 struct WorstCase {
   double error = 0;
   double input = 0;
@@ -40,13 +46,14 @@ struct WorstErrors {
   WorstCase absolute, ulp;
 };
 
+/// What running a function over its domain showed.
 struct CheckResult {
   WorstCase absolute, ulp;
   Properties properties;
   std::optional<bool> nan_if_not_finite;  ///< Empty unless the domain is every input.
-  bool exhaustive = false;
-  std::uint64_t inputs = 0;
-  std::uint32_t checksum = 0;  ///< Of all results at finite inputs.
+  bool exhaustive = false;                ///< Whether every input of the domain was run.
+  std::uint64_t inputs = 0;               ///< How many were.
+  std::uint32_t checksum = 0;             ///< Of all results at finite inputs.
   /// Inputs where the error or the result is largest, for a search to learn from.
   std::vector<double> offenders;
   /// Set where `absolute` and `ulp` are bounds on all roundings, and not errors that were seen.
@@ -54,8 +61,9 @@ struct CheckResult {
   std::optional<WorstErrors> sampled;
 };
 
+/// What a header says of itself.
 struct Contract {
-  std::string command;
+  std::string command;   ///< The command line that makes this header again.
   std::string name;      ///< Of the function that the header defines.
   FunctionSpec subject;  ///< What it computes, its type and unit, and its domain.
   std::string method;
@@ -80,7 +88,7 @@ struct Verification {
 };
 
 /// Compiles that very text and checks it over the contract's domain. Throws InputError if it does
-/// not compile, or needs a GPU and `device` is none.
+/// not compile, or needs a GPU and `device` is the CPU.
 Verification verify(std::string_view text, const Contract& contract, Device device,
                     const Progress& progress = ignore_progress);
 

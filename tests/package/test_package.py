@@ -1,5 +1,6 @@
 """polytrig as other projects get it: installed, packaged, and fetched from git."""
 
+import ctypes
 import json
 import os
 import re
@@ -55,18 +56,31 @@ def test_the_example_builds_against_an_install(prefix, tmp_path):
     assert str(ROOT) not in (tmp_path / "build" / "build.ninja").read_text()
 
 
-def test_every_library_links_into_a_shared_library(prefix, tmp_path):
-    (tmp_path / "plugin.cpp").write_text("")
-    (tmp_path / "CMakeLists.txt").write_text(
-        "cmake_minimum_required(VERSION 3.22)\nproject(user CXX)\nfind_package(polytrig REQUIRED)\n"
-        "add_library(plugin SHARED plugin.cpp)\n"
-        "target_link_libraries(plugin -Wl,--no-undefined -Wl,--whole-archive\n"
-        "  polytrig::experiments polytrig::apps polytrig::kernels polytrig::remez\n"
-        "  -Wl,--no-whole-archive)\n"
-    )
-    run("cmake", "-G", "Ninja", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
-    run("cmake", "--build", "build", cwd=tmp_path)
-    assert "polytrig::" in run("nm", "--dynamic", "--demangle", tmp_path / "build" / "libplugin.so")
+def test_the_library_works_from_a_shared_library(prefix, tmp_path):
+    source = Path(__file__).with_name("plugin")
+    run("cmake", "-G", "Ninja", source, f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
+    run("cmake", "--build", tmp_path)
+    plugin = ctypes.CDLL(str(tmp_path / "libplugin.so"))
+    plugin.error_of_the_best_line.restype = ctypes.c_double
+    plugin.verified_error_of_a_sine.restype = ctypes.c_double
+    plugin.refuses.restype = ctypes.c_bool
+
+    assert plugin.error_of_the_best_line() == 1 / 8
+    assert 0 < plugin.verified_error_of_a_sine() <= 1e-3
+    assert plugin.refuses(b"1+") and not plugin.refuses(b"1+1")
+    (tmp_path / "sweep.toml").write_text("workload = 'solver'\nrounds = 1\ndegree = [2, 3]")
+    arguments = bytes(tmp_path / "sweep.toml"), bytes(tmp_path / "results")
+    assert [plugin.points_measured(*arguments) for _ in range(2)] == [2, 0]
+
+
+def test_private_headers_are_marked(prefix):
+    assert "Do not include" in (prefix / "include/polytrig/private/README.md").read_text()
+
+
+def test_a_version_means_that_one_or_later(prefix, tmp_path):
+    configure_c_project(tmp_path, prefix, "find_package(polytrig 0.0 REQUIRED)")
+    refusal = configure_c_project(tmp_path, prefix, "find_package(polytrig 99 REQUIRED)", status=1)
+    assert "compatible" in refusal
 
 
 def test_toml_is_fetched_where_it_is_absent(tmp_path):
