@@ -63,7 +63,7 @@ void sum_tile_with_sleef(const mriq::Input& input, std::size_t first, mriq::Outp
 void compare_with_sleef() {
   constexpr int kVoxels = 128 * kTileVoxels;
   const mriq::Problem problem(mriq::synthesize({.voxels = kVoxels}), polytrig::Device::cpu);
-  const auto polynomial = mriq::make_runner(mriq::parse_method("poly:7"), problem);
+  const auto polynomial = mriq::make_runner(fourier_sum::parse_method("poly:7"), problem);
   mriq::Output by_sleef{std::vector<float>(kVoxels), std::vector<float>(kVoxels)};
   const auto run_sleef = [&] {
     polytrig::parallel_for(kVoxels / kTileVoxels, [&](std::size_t tile) {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "apps/calls/kernel_source.hpp"
-#include "apps/mriq/kernel_source.hpp"
+#include "fourier_sum/kernel_source.hpp"
 #include "apps/mriq/load.hpp"
-#include "apps/mriq/plan.hpp"
+#include "fourier_sum/plan.hpp"
 #include "cli/commands.hpp"
 #include "cli/inspect_output.hpp"
 #include "cli/progress_bar.hpp"
@@ -70,17 +70,17 @@ InspectedKernel mriq_to_inspect(const CommandLine& line, int architecture) {
   namespace mriq = apps::mriq;
   refuse_options_of("a function, not for mriq",
                     {"mode", "chains", "unroll", "threads", "free-registers"}, line);
-  const mriq::Target target = has_gpu() && runtime::gpu().architecture == architecture
-                                  ? mriq::target_of(Device::cuda)
-                                  : mriq::target_for_architecture(architecture);
-  const mriq::Extent extent =
+  const fourier_sum::DeviceLimits limits = has_gpu() && runtime::gpu().architecture == architecture
+                                  ? fourier_sum::limits_of(Device::cuda)
+                                  : fourier_sum::limits_for_architecture(architecture);
+  const fourier_sum::Extent extent =
       mriq::extent_of(mriq::load_input(line.find<std::string>("input").value_or("scattered")));
-  const mriq::Method method = mriq::complete(
-      mriq::parse_method(line.find<std::string>("method").value_or("__sinf")), extent, target);
-  const mriq::BlockLayout block = mriq::block_layout(method);
-  const int samples = mriq::grid_layout(method, extent, target).chunk_samples;
-  return {"MRI-Q with " + mriq::to_string(method),
-          {mriq::kernel_source(method, Device::cuda),
+  const fourier_sum::Method method = fourier_sum::complete(
+      fourier_sum::parse_method(line.find<std::string>("method").value_or("__sinf")), extent, limits);
+  const fourier_sum::BlockLayout block = fourier_sum::block_layout(method);
+  const int samples = fourier_sum::grid_layout(method, extent, limits).chunk_samples;
+  return {"MRI-Q with " + fourier_sum::to_string(method),
+          {fourier_sum::kernel_source(method, Device::cuda),
            "mriq_sum",
            {block.threads(), block.shared_bytes(samples)}}};
 }

@@ -71,7 +71,7 @@ void print_mriq_notes(const CommandLine& line, const apps::mriq::Measurements& m
                  "Note: the error of {} is modelled, and its time is only the simulation's.\n",
                  measured.requested);
     }
-    if (measured.method.roles[0].phases == apps::mriq::Phases::f64 &&
+    if (measured.method.roles[0].phases == fourier_sum::Phases::f64 &&
         measured.requested.find("f64") == std::string::npos) {
       fmt::print(stderr,
                  "Note: {} makes its phases in float64, since a float is too coarse here.\n",

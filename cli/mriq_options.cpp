@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "apps/mriq/load.hpp"
-#include "apps/mriq/plan.hpp"
+#include "fourier_sum/plan.hpp"
 #include "polytrig/error.hpp"
 
 namespace polytrig::cli {
@@ -38,7 +38,7 @@ Arguments methods_that_fit(const Arguments& methods, const apps::mriq::Problem& 
   for (const std::string& method : methods) {
     try {
       if (method != "best") {
-        complete(apps::mriq::parse_method(method), problem.extent(), problem.target());
+        complete(fourier_sum::parse_method(method), problem.extent(), problem.target());
       }
       fitting.push_back(method);
     } catch (const InputError& error) {

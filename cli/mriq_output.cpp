@@ -63,7 +63,7 @@ void print_sample_caveat(const Problem& problem, const Measurements& measurement
 }  // namespace
 
 std::string describe_problem(const Problem& problem) {
-  const apps::mriq::Extent& extent = problem.extent();
+  const fourier_sum::Extent& extent = problem.extent();
   return fmt::format("MRI-Q on the {} ({}): {} samples, {} voxels, phases within {:.3g} turns",
                      problem.device() == Device::cpu ? "CPU" : "GPU", device_name(problem.device()),
                      extent.samples, extent.voxels, extent.phase_turns);

@@ -40,9 +40,9 @@ kernels::Machine machine_option(const CommandLine& line) {
 /// Every machine is given the instructions that Hopper would run on the standard input.
 kernels::Work standard_pair_work(const std::string& method) {
   const apps::mriq::Recipe standard;
-  const apps::mriq::Extent extent{static_cast<int>(standard.samples),
+  const fourier_sum::Extent extent{static_cast<int>(standard.samples),
                                   static_cast<int>(standard.voxels), standard.phase_turns};
-  return pair_work(complete(apps::mriq::parse_method(method), extent, {}), {});
+  return pair_work(complete(fourier_sum::parse_method(method), extent, {}), {});
 }
 
 nlohmann::ordered_json prediction_json(const std::string& method, const kernels::Machine& machine,

@@ -28,7 +28,7 @@ apps::mriq::TuneRequest tune_request(const CommandLine& line) {
     throw InputError(fmt::format("--seconds must be above 0 and at most {}", kMaxTuneSeconds));
   }
   for (const std::string& method : line.find<Arguments>("method").value_or(Arguments{})) {
-    request.methods.push_back(apps::mriq::parse_method(method));
+    request.methods.push_back(fourier_sum::parse_method(method));
   }
   return request;
 }

@@ -17,4 +17,12 @@ using ShapeChoice = LoopShapeChoice;
 using Problem = CallInputs;
 }  // namespace calls
 
+namespace mriq {
+using namespace fourier_sum;
+using fourier_sum::to_string;  // The overloads in this namespace would hide it.
+using Target = DeviceLimits;
+inline Target target_of(Device device) { return limits_of(device); }
+inline Target target_for_architecture(int number) { return limits_for_architecture(number); }
+}  // namespace mriq
+
 }  // namespace polytrig::apps

@@ -8,29 +8,29 @@ namespace polytrig::apps::mriq {
 namespace {
 
 /// Each rounding is of a number no larger than the extent's phase.
-double phase_error_turns(const Role& role, const PathCode& code, const Extent& extent) {
-  if (role.phases == Phases::f64) {
+double phase_error_turns(const fourier_sum::Role& role, const fourier_sum::PathCode& code, const Extent& extent) {
+  if (role.phases == fourier_sum::Phases::f64) {
     // Three roundings in double, and those of the half turn that is left, as a float.
-    return 3 * 0x1p-53 * extent.phase_turns + (1 + code.unit_roundings) * kFloatRounding / 2;
+    return 3 * 0x1p-53 * extent.phase_turns + (1 + code.unit_roundings) * fourier_sum::kFloatRounding / 2;
   }
   const int other_roundings = code.unit_roundings + (extent.is_rounded ? 2 : 0);
-  if (role.phases == Phases::fma)
-    return (3 + other_roundings) * kFloatRounding * extent.phase_turns;
+  if (role.phases == fourier_sum::Phases::fma)
+    return (3 + other_roundings) * fourier_sum::kFloatRounding * extent.phase_turns;
   // Splitting into halves loses 8 roundings' worth, and the tensor cores cut off each of twelve
   // products and their sums. Small parts underflow, which costs the same at any phase.
-  return ((26 + other_roundings) * extent.phase_turns + 6) * kFloatRounding;
+  return ((26 + other_roundings) * extent.phase_turns + 6) * fourier_sum::kFloatRounding;
 }
 
 /// The most roundings that a term meets before its sum goes on in double.
 int sum_roundings(const Method& method, const Problem& problem) {
   const int samples = problem.extent().samples;
-  if (problem.device() == Device::cpu) return std::min(samples, kCpuChunkSamples);
+  if (problem.device() == Device::cpu) return std::min(samples, fourier_sum::kCpuChunkSamples);
   int most = 0;
-  for (const Role& role : method.roles) {
+  for (const fourier_sum::Role& role : method.roles) {
     const int slices = role.warps.value() / method.groups.value();
-    const int terms = std::min(samples, method.chunk.value() / slices + kSampleQuantum);
+    const int terms = std::min(samples, method.chunk.value() / slices + fourier_sum::kSampleQuantum);
     // On the tensor cores a term is two products, and they and their sums are cut off.
-    most = std::max(most, role.path->kind == PathKind::half_path ? 3 * terms : terms + 2);
+    most = std::max(most, role.path->kind == fourier_sum::PathKind::half_path ? 3 * terms : terms + 2);
   }
   return most;
 }
@@ -41,12 +41,12 @@ double term_error_bound(const Method& method, const Extent& extent) {
   // Of phi, its square, the weighted term and the result.
   constexpr int kWeightRoundings = 6;
   double worst = 0;
-  for (const Role& role : method.roles) {
-    const PathCode code = role_code(method, role);
+  for (const fourier_sum::Role& role : method.roles) {
+    const fourier_sum::PathCode code = role_code(method, role);
     worst = std::max(worst,
                      code.max_error + 2 * std::numbers::pi * phase_error_turns(role, code, extent));
   }
-  return worst + kWeightRoundings * kFloatRounding;
+  return worst + kWeightRoundings * fourier_sum::kFloatRounding;
 }
 
 double output_error_bound(const Method& method, const Problem& problem) {
@@ -58,7 +58,7 @@ double output_error_bound(const Method& method, const Problem& problem) {
     weight += re * re + im * im;
   }
   const double term = term_error_bound(method, problem.extent());
-  const double sums = sum_roundings(method, problem) * kFloatRounding * (1 + term);
+  const double sums = sum_roundings(method, problem) * fourier_sum::kFloatRounding * (1 + term);
   const double underflow = static_cast<double>(input.samples()) * std::numeric_limits<float>::min();
   return (term + sums) * weight + underflow;
 }

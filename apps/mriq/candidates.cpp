@@ -30,17 +30,17 @@ void put_first(std::vector<Method>& methods, std::string_view spelling) {
 
 }  // namespace
 
-std::vector<Method> candidates(const Extent& extent, const Target& target) {
-  const bool on_gpu = target.device == Device::cuda;
+std::vector<Method> candidates(const Extent& extent, const DeviceLimits& limits) {
+  const bool on_gpu = limits.device == Device::cuda;
   std::vector<Method> methods;
   for (const char* spelling : on_gpu ? kGpuCandidates : kCpuCandidates) {
-    methods.push_back(parse_method(spelling));
+    methods.push_back(fourier_sum::parse_method(spelling));
   }
-  complete(methods.back(), extent, target);
+  complete(methods.back(), extent, limits);
   const double pairs = static_cast<double>(extent.samples) * extent.voxels;
   if (pairs < kMinPairsForRoles) put_first(methods, "table16");
   if (pairs < kMinPairsForTables) put_first(methods, "__sinf");
-  std::erase_if(methods, [&](const Method& method) { return !can_run(method, extent, target); });
+  std::erase_if(methods, [&](const Method& method) { return !can_run(method, extent, limits); });
   return methods;
 }
 

@@ -3,13 +3,13 @@
 
 #include <vector>
 
-#include "apps/mriq/plan.hpp"
+#include "apps/mriq/problem.hpp"
 
 namespace polytrig::apps::mriq {
 
-/// Those that can take the input on this target, the likely fastest first. The last is the most
+/// Those that can take the input on this limits, the likely fastest first. The last is the most
 /// accurate method there is. Throws InputError if even that cannot hold the input's phases.
-std::vector<Method> candidates(const Extent& extent, const Target& target);
+std::vector<Method> candidates(const Extent& extent, const DeviceLimits& limits);
 
 /// Puts the tuned methods, which come fastest first, among the candidates. Each goes before the
 /// first candidate that is known to be no faster: one of its own name, or of a slower tuned one.

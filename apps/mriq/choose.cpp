@@ -1,8 +1,8 @@
 #include "apps/mriq/choose.hpp"
 
 #include "apps/mriq/candidates.hpp"
-#include "apps/mriq/judge.hpp"
-#include "apps/mriq/tuned_launch.hpp"
+#include "apps/mriq/acceptance.hpp"
+#include "fourier_sum/tuned_launch.hpp"
 #include "apps/mriq/tuning_file.hpp"
 #include "polytrig/error.hpp"
 #include "support/text.hpp"
@@ -15,18 +15,18 @@ bool is_best(std::string_view method) { return lower_case(trim(method)) == "best
 std::unique_ptr<Runner> best_runner(const Problem& problem, const Budget& budget, Check check) {
   const std::vector<Method> methods =
       with_tuning(candidates(problem.extent(), problem.target()), tuned_methods(problem));
-  BudgetJudge judge(problem, budget, check);
+  AcceptanceTest acceptance(problem, budget, check);
   for (const Method& method : methods) {
     std::unique_ptr<Runner> runner = make_runner(method, problem);
-    if (judge.judge(runner->method(), runner->compute()).meets_budget) return runner;
+    if (acceptance.check(runner->method(), runner->compute()).meets_budget) return runner;
   }
-  throw CheckFailed(judge.shortfall());
+  throw CheckFailed(acceptance.shortfall());
 }
 
 }  // namespace
 
 Method named_method(std::string_view text, const Problem& problem) {
-  return with_tuned_launch(parse_method(text), tuned_methods(problem), problem.extent(),
+  return with_tuned_launch(fourier_sum::parse_method(text), tuned_methods(problem), problem.extent(),
                            problem.target());
 }
 
@@ -42,7 +42,7 @@ std::unique_ptr<Runner> choose_runner(std::string_view method, const Problem& pr
 }
 
 void check_method_spelling(std::string_view method) {
-  if (!is_best(method)) parse_method(method);
+  if (!is_best(method)) fourier_sum::parse_method(method);
 }
 
 }  // namespace polytrig::apps::mriq

@@ -6,7 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "fourier_sum/extent.hpp"
+
 namespace polytrig::apps::mriq {
+
+using fourier_sum::Extent;
 
 /// With these, a voxel's or a sample's index fits an int with room to spare.
 constexpr long long kMaxSamples = 1LL << 26;
@@ -78,15 +82,6 @@ void keep_first_samples(Input& input, long long count);
 
 /// The same samples with only these voxels.
 Input with_voxels(const Input& input, const std::vector<int>& voxels);
-
-/// What decides which paths can take an input.
-struct Extent {
-  int samples = 0;
-  int voxels = 0;
-  double phase_turns = 0;  ///< No pair's phase, nor any part of its sum, is larger.
-  double largest_k = 0;
-  bool is_rounded = false;
-};
 
 Extent extent_of(const Input& input);
 

@@ -1,28 +1,28 @@
 #include "apps/mriq/pair_work.hpp"
 
-#include "apps/mriq/kernel_source.hpp"
+#include "fourier_sum/kernel_source.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
 
 /// What each lane does in one pass of a worker's unrolled loop.
-double pairs_per_pass(const Method& method, const Role& role) {
-  const int step_samples = role.phases == Phases::wgmma ? 16 : role.phases == Phases::mma ? 8 : 4;
+double pairs_per_pass(const Method& method, const fourier_sum::Role& role) {
+  const int step_samples = role.phases == fourier_sum::Phases::wgmma ? 16 : role.phases == fourier_sum::Phases::mma ? 8 : 4;
   return step_samples * method.unroll.value() * method.tile.value() / 32.0;
 }
 
 }  // namespace
 
-kernels::Work pair_work(const Method& method, const Target& target) {
+kernels::Work pair_work(const Method& method, const DeviceLimits& limits) {
   kernels::Work work;
-  for (const Role& role : method.roles) {
+  for (const fourier_sum::Role& role : method.roles) {
     // With all the block's warps, the role has as many registers as it has among the others.
     Method alone = method;
     alone.roles = {role};
     alone.roles[0].warps = block_layout(method).warps;
     const runtime::KernelSpecimen specimen{
         kernel_source(alone, Device::cuda), "mriq_sum", {block_layout(alone).threads()}};
-    work.add(kernels::hot_loop_work(specimen, target.architecture),
+    work.add(kernels::hot_loop_work(specimen, limits.architecture),
              role.share.value() / pairs_per_pass(method, role));
   }
   return work;

@@ -9,7 +9,7 @@ const Real* Problem::place(const std::vector<Real>& values) {
 }
 
 Problem::Problem(Input input, Device device)
-    : input_(std::move(input)), target_(target_of(device)) {
+    : input_(std::move(input)), limits_(fourier_sum::limits_of(device)) {
   validate(input_);
   extent_ = extent_of(input_);
   arrays_ = {place(input_.kx),     place(input_.ky), place(input_.kz), place(input_.phi_re),

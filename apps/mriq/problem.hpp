@@ -3,11 +3,15 @@
 #include <vector>
 
 #include "apps/mriq/input.hpp"
-#include "apps/mriq/plan.hpp"
-#include "apps/mriq/skeletons/arguments.cuh"
+#include "fourier_sum/plan.hpp"
+#include "fourier_sum/skeletons/arguments.cuh"
 #include "runtime/buffer.hpp"
 
 namespace polytrig::apps::mriq {
+
+using fourier_sum::DeviceLimits;
+using fourier_sum::InputArrays;
+using fourier_sum::Method;
 
 /// A validated input in the memory of the device that will sum it, exactly as it was read.
 class Problem {
@@ -18,8 +22,8 @@ class Problem {
 
   [[nodiscard]] const Input& input() const { return input_; }
   [[nodiscard]] const Extent& extent() const { return extent_; }
-  [[nodiscard]] const Target& target() const { return target_; }
-  [[nodiscard]] Device device() const { return target_.device; }
+  [[nodiscard]] const DeviceLimits& target() const { return limits_; }
+  [[nodiscard]] Device device() const { return limits_.device; }
   [[nodiscard]] const InputArrays& arrays() const { return arrays_; }
 
  private:
@@ -29,7 +33,7 @@ class Problem {
   Input input_;
   std::array<std::vector<double>, kInputArrays.size()> given_;  ///< Empty unless it is rounded.
   Extent extent_;
-  Target target_;
+  DeviceLimits limits_;
   std::vector<runtime::DeviceBuffer> buffers_;
   InputArrays arrays_{};
 };

@@ -6,6 +6,7 @@
 
 #include "apps/embedded.hpp"
 #include "apps/mriq/strata.hpp"
+#include "fourier_sum/embedded.hpp"
 #include "polytrig/error.hpp"
 #include "runtime/host_compiler.hpp"
 #include "runtime/module.hpp"
@@ -24,11 +25,17 @@ double affordable_pairs(const Problem& problem) {
   return problem.device() == Device::cpu ? 0x1p27 : 0x1p33;
 }
 
+runtime::Source reference_source(const std::string& path) {
+  SourceFiles files = embedded_files();
+  files.insert(fourier_sum::embedded_files().begin(), fourier_sum::embedded_files().end());
+  return runtime::make_source(path, files);
+}
+
 ComplexArray<double> sum_on_cpu(const Problem& problem) {
   constexpr int kTaskVoxels = 32;
   const int voxels = problem.extent().voxels;
   const runtime::SharedLibrary library(runtime::compile_host(
-      runtime::make_source("apps/mriq/skeletons/cpu_reference.cpp", embedded_files())));
+      reference_source("apps/mriq/skeletons/cpu_reference.cpp")));
   auto* sum =
       library.function<void(const InputArrays&, int, int, double*, double*)>("mriq_reference");
   ComplexArray<double> q{std::vector<double>(voxels), std::vector<double>(voxels)};
@@ -42,7 +49,7 @@ ComplexArray<double> sum_on_cpu(const Problem& problem) {
 ComplexArray<double> sum_on_gpu(const Problem& problem) {
   constexpr unsigned kWarpsPerBlock = 4;
   const int voxels = problem.extent().voxels;
-  const auto source = runtime::make_source("apps/mriq/skeletons/reference.cu", embedded_files());
+  const auto source = reference_source("apps/mriq/skeletons/reference.cu");
   const runtime::Module module(runtime::compile_cuda(source, problem.target().architecture).cubin);
   const runtime::DeviceBuffer q(2 * sizeof(double) * voxels);
   module.kernel("mriq_reference")

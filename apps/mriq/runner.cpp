@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "apps/mriq/kernel_source.hpp"
+#include "fourier_sum/kernel_source.hpp"
 #include "runtime/host_compiler.hpp"
 #include "runtime/module.hpp"
 #include "runtime/nvrtc.hpp"
@@ -52,8 +52,8 @@ class GpuRunner : public Runner {
     sum_ = module.kernel("mriq_sum");
     join_ = module.kernel("mriq_join");
 
-    const BlockLayout block = block_layout(method);
-    const GridLayout grid = grid_layout(method, problem.extent(), problem.target());
+    const fourier_sum::BlockLayout block = block_layout(method);
+    const fourier_sum::GridLayout grid = grid_layout(method, problem.extent(), problem.target());
     shape_ = {.grid = {static_cast<unsigned>(grid.blocks), static_cast<unsigned>(grid.splits)},
               .block = {static_cast<unsigned>(block.threads())},
               .shared_bytes = static_cast<std::size_t>(block.shared_bytes(grid.chunk_samples))};
@@ -93,7 +93,7 @@ class GpuRunner : public Runner {
   runtime::DeviceBuffer q_re_, q_im_, totals_;
   runtime::Kernel sum_, join_;
   runtime::LaunchShape shape_;
-  KernelArguments arguments_{};
+  fourier_sum::KernelArguments arguments_{};
 };
 
 }  // namespace

@@ -15,7 +15,7 @@ constexpr int kMostUnitBits = 18;
 constexpr double kCoarsestUnitError = 0x1p-8;
 
 Method unit_method(const kernels::UnitDesign& design) {
-  return parse_method("unit:" + to_string(design));
+  return fourier_sum::parse_method("unit:" + to_string(design));
 }
 
 /// Smallest first.

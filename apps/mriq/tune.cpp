@@ -6,10 +6,10 @@
 #include <set>
 
 #include "apps/mriq/candidates.hpp"
-#include "apps/mriq/judge.hpp"
-#include "apps/mriq/neighbours.hpp"
+#include "apps/mriq/acceptance.hpp"
+#include "fourier_sum/neighbours.hpp"
 #include "apps/mriq/runner.hpp"
-#include "apps/mriq/tuned_launch.hpp"
+#include "fourier_sum/tuned_launch.hpp"
 #include "polytrig/error.hpp"
 #include "support/parallel.hpp"
 
@@ -28,7 +28,7 @@ bool is_better(const Trial& a, const Trial& b) {
 class Tuner {
  public:
   Tuner(const Problem& problem, const TuneRequest& request)
-      : problem_(problem), request_(request), judge_(problem, request.budget) {}
+      : problem_(problem), request_(request), acceptance_(problem, request.budget) {}
 
   TuneResult run(const Progress& progress) {
     std::vector<Trial> leaders = measure(starting_points(), kSearchTiming, false);
@@ -55,7 +55,7 @@ class Tuner {
     std::stable_sort(winners.begin(), winners.end(), is_faster);
     const bool is_met = std::ranges::any_of(winners, &Trial::meets_budget);
     return {winners, static_cast<int>(tried_.size()), out_of_time,
-            is_met ? "" : judge_.shortfall()};
+            is_met ? "" : acceptance_.shortfall()};
   }
 
  private:
@@ -73,7 +73,7 @@ class Tuner {
     std::vector<Method> methods = request_.methods;
     if (methods.empty()) {
       methods = candidates(problem_.extent(), problem_.target());
-      methods.insert(methods.end(), {parse_method("__sinf"), parse_method("sinf")});
+      methods.insert(methods.end(), {fourier_sum::parse_method("__sinf"), fourier_sum::parse_method("sinf")});
     }
     std::set<std::string> names;
     std::erase_if(methods, [&](const Method& method) {
@@ -85,7 +85,7 @@ class Tuner {
   /// A method that the user named keeps phases that `mriq` would run under that name.
   [[nodiscard]] bool is_as_asked(const Method& method) const {
     const auto asked =
-        std::ranges::find(request_.methods, arithmetic_name(method), arithmetic_name);
+        std::ranges::find(request_.methods, arithmetic_name(method), fourier_sum::arithmetic_name);
     return asked == request_.methods.end() ||
            may_stand_for(method, *asked, problem_.extent(), problem_.target());
   }
@@ -115,7 +115,7 @@ class Tuner {
     std::vector<runtime::Contender> contenders;
     for (std::size_t i = 0; i < methods.size(); ++i) {
       if (!runners[i]) continue;
-      const Verdict verdict = judge_.judge(runners[i]->method(), runners[i]->compute());
+      const Acceptance verdict = acceptance_.check(runners[i]->method(), runners[i]->compute());
       trials.push_back(
           {.method = methods[i], .quality = verdict.quality, .meets_budget = verdict.meets_budget});
       contenders.push_back(runners[i]->contender());
@@ -129,7 +129,7 @@ class Tuner {
 
   const Problem& problem_;
   const TuneRequest& request_;
-  BudgetJudge judge_;
+  AcceptanceTest acceptance_;
   std::set<std::string> tried_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };

@@ -69,7 +69,7 @@ std::vector<TunedMethod> read_tuning(const std::filesystem::path& file, const st
   try {
     for (const Json& entry : tuning["sizes"][size]) {
       methods.push_back({entry.at("method"), entry.at("ps_per_pair")});
-      parse_method(methods.back().method);
+      fourier_sum::parse_method(methods.back().method);
     }
   } catch (const std::exception& error) {
     refuse_tuning(file, error.what());
@@ -82,8 +82,8 @@ void write_tuning(const std::filesystem::path& file, const std::string& device,
   std::vector<TunedMethod> earlier = read_tuning(file, size);
   for (const TunedMethod& fresh : methods) {
     std::erase_if(earlier, [&](const TunedMethod& old) {
-      return arithmetic_name(parse_method(old.method)) ==
-             arithmetic_name(parse_method(fresh.method));
+      return arithmetic_name(fourier_sum::parse_method(old.method)) ==
+             arithmetic_name(fourier_sum::parse_method(fresh.method));
     });
   }
   earlier.insert(earlier.begin(), methods.begin(), methods.end());
@@ -115,7 +115,7 @@ std::vector<Method> tuned_methods(const Problem& problem) {
   std::vector<Method> methods;
   if (problem.device() == Device::cpu) return methods;
   for (const TunedMethod& entry : read_tuning(tuning_file(), size_class(problem.extent()))) {
-    Method method = parse_method(entry.method);
+    Method method = fourier_sum::parse_method(entry.method);
     if (can_run(method, problem.extent(), problem.target())) methods.push_back(std::move(method));
   }
   return methods;

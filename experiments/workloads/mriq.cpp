@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "apps/mriq/choose.hpp"
-#include "apps/mriq/kernel_source.hpp"
+#include "fourier_sum/kernel_source.hpp"
 #include "apps/mriq/load.hpp"
 #include "apps/mriq/slice.hpp"
 #include "apps/mriq/synthetic.hpp"
@@ -120,7 +120,7 @@ class MriqBench : public Bench {
 
 class MriqTrial : public Trial {
  public:
-  MriqTrial(MriqBench& bench, mriq::Method method, bool is_best)
+  MriqTrial(MriqBench& bench, fourier_sum::Method method, bool is_best)
       : bench_(bench), method_(std::move(method)), is_best_(is_best) {}
 
   /// Some settings shape the launch and leave the source as it is.
@@ -137,14 +137,14 @@ class MriqTrial : public Trial {
 
  private:
   MriqBench& bench_;
-  mriq::Method method_;
+  fourier_sum::Method method_;
   bool is_best_;
   std::unique_ptr<mriq::Runner> runner_;
 };
 
 std::unique_ptr<Trial> MriqBench::trial(const Json& point) {
   const std::string spelling = mriq_spelling(point);
-  mriq::Method method = spelling == "best" ? choose_runner(spelling, problem_, options_.budget,
+  fourier_sum::Method method = spelling == "best" ? choose_runner(spelling, problem_, options_.budget,
                                                            choose_check(options_.check, problem_))
                                                  ->method()
                                            : named_method(spelling, problem_);

@@ -42,7 +42,7 @@ Axis setting_axis(const std::string& name) {
             const std::vector<std::string> paths(split(word, '/').size(), "sinf");
             const std::string sample = fmt::format("{},{}={}", fmt::join(paths, "+"), name, word);
             // The last share may be left out, so only their own method can tell if shares add up.
-            if (name != "shares") entry.blame([&] { apps::mriq::parse_method(sample); });
+            if (name != "shares") entry.blame([&] { fourier_sum::parse_method(sample); });
             const auto number = parse_integer(word);
             return number ? Json(*number) : Json(word);
           }};
@@ -115,14 +115,14 @@ std::string mriq_spelling(const Json& point) {
   return text;
 }
 
-Json mriq_details(const apps::mriq::Method& method) {
+Json mriq_details(const fourier_sum::Method& method) {
   const std::string name = method_name(method);
   std::vector<std::string> families = split(name, '+');
   std::ranges::transform(families, families.begin(), path_family);
   Json details;
   details["name"] = name;
   details["family"] = fmt::format("{}", fmt::join(families, "+"));
-  for (const apps::mriq::Role& role : method.roles) {
+  for (const fourier_sum::Role& role : method.roles) {
     if (lacks_degree(std::string(role.path->name))) details["degree"] = std::stoi(role.parameter);
     if (role.path->name == "__sinf" && method.roles.size() > 1) {
       details["sfu_share"] = significant(details.value("sfu_share", 0.0) + role.share.value_or(0));

@@ -1,7 +1,7 @@
 // How the axes of an MRI-Q point spell a method.
 #pragma once
 
-#include "apps/mriq/method.hpp"
+#include "fourier_sum/method.hpp"
 #include "experiments/axis.hpp"
 
 namespace polytrig::experiments {
@@ -16,6 +16,6 @@ void settle_mriq_method(Json& point);
 std::string mriq_spelling(const Json& point);
 
 /// Name, family, degree, SFU share and settings of a completed method.
-Json mriq_details(const apps::mriq::Method& method);
+Json mriq_details(const fourier_sum::Method& method);
 
 }  // namespace polytrig::experiments

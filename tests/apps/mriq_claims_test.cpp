@@ -6,10 +6,10 @@
 #include <numbers>
 
 #include "apps/mriq/bounds.hpp"
-#include "apps/mriq/judge.hpp"
+#include "apps/mriq/acceptance.hpp"
 #include "apps/mriq/runner.hpp"
 #include "apps/mriq/synthetic.hpp"
-#include "apps/mriq/tuned_launch.hpp"
+#include "fourier_sum/tuned_launch.hpp"
 #include "apps/mriq/tuning_file.hpp"
 #include "support/files.hpp"
 #include "support/parallel.hpp"
@@ -18,6 +18,8 @@
 
 namespace polytrig::apps::mriq {
 namespace {
+
+using namespace fourier_sum;
 
 /// One sample, so that each voxel is one term. Its phases reach nearly `turns`.
 Input one_term_input(double turns, bool in_doubles) {
@@ -137,19 +139,19 @@ TEST(MriqJudge, LooksAtEveryVoxelUnlessTheBoundSuffices) {
                         Device::cpu);
   const auto runner = make_runner(parse_method("poly:9"), problem);
   Output output = runner->compute();
-  BudgetJudge judge(problem, {});
-  const Verdict by_bound = judge.judge(runner->method(), output);
+  AcceptanceTest acceptance(problem, {});
+  const Acceptance by_bound = acceptance.check(runner->method(), output);
   EXPECT_TRUE(by_bound.meets_budget && by_bound.quality.is_sampled);
   EXPECT_FALSE(
-      BudgetJudge(problem, {}, Check::full).judge(runner->method(), output).quality.is_sampled);
+      AcceptanceTest(problem, {}, Check::full).check(runner->method(), output).quality.is_sampled);
 
   // A fault that poly:3 could have, in a voxel that the sample lacks.
   const Reference sample = sampled_reference(problem, output);
   int unseen = 0;
   while (std::ranges::binary_search(sample.voxels, unseen)) ++unseen;
   output.re[unseen] += 1;
-  const Verdict by_all =
-      judge.judge(complete(parse_method("poly:3"), problem.extent(), problem.target()), output);
+  const Acceptance by_all =
+      acceptance.check(complete(parse_method("poly:3"), problem.extent(), problem.target()), output);
   EXPECT_FALSE(by_all.meets_budget || by_all.quality.is_sampled);
 }
 

@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "apps/mriq/candidates.hpp"
-#include "apps/mriq/kernel_source.hpp"
-#include "apps/mriq/neighbours.hpp"
+#include "fourier_sum/kernel_source.hpp"
+#include "fourier_sum/neighbours.hpp"
 #include "apps/mriq/tuning_file.hpp"
 #include "support/files.hpp"
 #include "support/parallel.hpp"
@@ -12,6 +12,8 @@
 
 namespace polytrig::apps::mriq {
 namespace {
+
+using namespace fourier_sum;
 
 using ::testing::Contains;
 using ::testing::ElementsAre;
@@ -27,9 +29,9 @@ Extent with_turns(double phase_turns) {
   return extent;
 }
 
-Method planned(std::string_view method, const Target& target = {},
+Method planned(std::string_view method, const DeviceLimits& limits = {},
                const Extent& extent = kLargeExtent) {
-  return complete(parse_method(method), extent, target);
+  return complete(parse_method(method), extent, limits);
 }
 
 std::vector<std::string> spellings(const std::vector<Method>& methods) {
@@ -65,12 +67,12 @@ TEST(MriqMethod, FaultsAreNamed) {
 }
 
 TEST(MriqPlan, WhatADeviceLacksIsRefusedByName) {
-  const Target cpu = target_of(Device::cpu);
+  const DeviceLimits cpu = limits_of(Device::cpu);
   EXPECT_REFUSED(planned("__sinf", cpu), "method '__sinf' needs a GPU");
   EXPECT_REFUSED(planned("mix:7", cpu), "method 'mix:7' needs a GPU");
-  EXPECT_REFUSED(planned("table16", target_for_architecture(75)), "sm_80 or newer");
-  EXPECT_REFUSED(planned("table16:0", target_for_architecture(86)), "bytes of shared memory");
-  EXPECT_REFUSED(planned("mix:7,phases=wgmma", target_for_architecture(100)), "needs sm_90");
+  EXPECT_REFUSED(planned("table16", limits_for_architecture(75)), "sm_80 or newer");
+  EXPECT_REFUSED(planned("table16:0", limits_for_architecture(86)), "bytes of shared memory");
+  EXPECT_REFUSED(planned("mix:7,phases=wgmma", limits_for_architecture(100)), "needs sm_90");
 }
 
 TEST(MriqPlan, LargePhasesGetDoublesOrARefusal) {
@@ -99,7 +101,7 @@ TEST(MriqPlan, TheGridCoversEverySample) {
       const GridLayout grid = grid_layout(method, extent, {});
       EXPECT_GE(grid.splits * grid.split_samples, samples);
       EXPECT_LT((grid.splits - 1) * grid.split_samples, samples);
-      EXPECT_LE(block_layout(method).shared_bytes(grid.chunk_samples), Target{}.max_shared_bytes);
+      EXPECT_LE(block_layout(method).shared_bytes(grid.chunk_samples), DeviceLimits{}.max_shared_bytes);
     }
   }
 }
@@ -107,7 +109,7 @@ TEST(MriqPlan, TheGridCoversEverySample) {
 TEST(MriqTargets, HaveTheirArchitecturesSharedMemory) {
   const std::map<int, int> kib = {{75, 64}, {86, 99}, {87, 163}, {103, 227}, {110, 227}, {121, 99}};
   for (const auto& [architecture, expected] : kib) {
-    EXPECT_EQ(target_for_architecture(architecture).max_shared_bytes, 1024 * expected);
+    EXPECT_EQ(limits_for_architecture(architecture).max_shared_bytes, 1024 * expected);
   }
 }
 
@@ -117,8 +119,8 @@ TEST_P(MriqKernels, Compile) {
   SKIP_WITHOUT_NVRTC();
   if (GetParam() > 90 && runtime::nvrtc_version() < 12080)
     GTEST_SKIP() << "NVRTC is older than this GPU";
-  const Target target = target_for_architecture(GetParam());
-  std::vector<Method> methods = candidates(kLargeExtent, target);
+  const DeviceLimits limits = limits_for_architecture(GetParam());
+  std::vector<Method> methods = candidates(kLargeExtent, limits);
   for (const Path& path : all_paths()) {
     const bool needs_degree = !path.parameter.empty() && path.default_parameter.empty();
     methods.push_back(parse_method(std::string(path.name) + (needs_degree ? ":7" : "")));
@@ -126,11 +128,11 @@ TEST_P(MriqKernels, Compile) {
   methods.push_back(parse_method("mix:7,phases=fma"));
   methods.push_back(parse_method("__sinf+table16+poly:5,reduction=quarter,phases=f64/mma/fma"));
   std::erase_if(methods,
-                [&](const Method& method) { return !can_run(method, kLargeExtent, target); });
+                [&](const Method& method) { return !can_run(method, kLargeExtent, limits); });
   ASSERT_GE(methods.size(), 8);
   parallel_for(methods.size(), [&](std::size_t i) {
     methods[i].unroll = 1;
-    EXPECT_THAT(compiled(complete(methods[i], kLargeExtent, target), GetParam()).cubin,
+    EXPECT_THAT(compiled(complete(methods[i], kLargeExtent, limits), GetParam()).cubin,
                 ::testing::StartsWith("\177ELF"));
   });
 }

@@ -15,6 +15,8 @@
 namespace polytrig::apps::mriq {
 namespace {
 
+using namespace fourier_sum;
+
 struct MethodCase {
   Device device;
   const char* method;
@@ -39,7 +41,7 @@ class MriqMethods : public ::testing::TestWithParam<MethodCase> {
   void SetUp() override {
     if (GetParam().device == Device::cpu) return;
     SKIP_WITHOUT_GPU();
-    if (!can_run(parse_method(GetParam().method), {1, 1}, target_of(Device::cuda))) {
+    if (!can_run(parse_method(GetParam().method), {1, 1}, limits_of(Device::cuda))) {
       GTEST_SKIP() << "this GPU lacks what the method needs";
     }
   }

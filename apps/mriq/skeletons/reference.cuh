@@ -1,8 +1,8 @@
 // What the float64 references of the CPU and the GPU share. They share no arithmetic with the
-// methods that they judge.
+// methods that they check.
 #pragma once
 
-#include "apps/mriq/skeletons/arguments.cuh"
+#include "fourier_sum/skeletons/arguments.cuh"
 
 #ifdef __CUDACC__
 #define MRIQ_REFERENCE __device__ inline
@@ -12,6 +12,8 @@
 #endif
 
 namespace polytrig::apps::mriq {
+
+using fourier_sum::InputArrays;
 
 /// k x less its whole turns. The product's rounding error is added back, so that a large phase is
 /// as accurate as a small one.

@@ -1,0 +1,3 @@
+polytrig_add_library(fourier_sum)
+polytrig_embed_files(fourier_sum)
+target_link_libraries(polytrig_fourier_sum PUBLIC polytrig_kernels PRIVATE fmt::fmt)

@@ -1,0 +1,76 @@
+// A method says how the sum is computed. It is spelled as paths joined by '+', then settings:
+//
+//   __sinf+table16,shares=0.25/0.75,warps=8/16,tile=64
+//
+// `mix:N` is short for `__sinf+poly:N`. What a method leaves open, complete() in plan.hpp decides.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fourier_sum/paths.hpp"
+
+namespace polytrig::fourier_sum {
+
+/// Where the phases, the dot products k.x, are computed.
+enum class Phases {
+  fma,
+  mma,    ///< Tensor cores, a warp at a time.
+  wgmma,  ///< Tensor cores, four warps at a time.
+  f64,
+};
+
+/// One path of a method, with the warps of each block that run it and its share of the samples.
+struct Role {
+  const Path* path = nullptr;
+  PathParameter parameter;
+  std::optional<Phases> phases;
+  std::optional<double> share;  ///< The fraction of the samples that it sums.
+  std::optional<int> warps;
+
+  [[nodiscard]] bool uses_tensor_cores() const {
+    return phases && phases != Phases::fma && phases != Phases::f64;
+  }
+};
+
+struct Method {
+  std::vector<Role> roles;
+  Period reduction = Period::full;   ///< How far `poly` reduces the phase.
+  Rounding rounding = Rounding::rn;  ///< The rounding mode of `poly`'s FMAs.
+  std::optional<int> tile;           ///< Voxels for each warp.
+  std::optional<int> groups;         ///< Tiles of voxels for each block.
+  std::optional<int> unroll;
+  std::optional<int> chunk;                   ///< The most samples in shared memory at once.
+  std::vector<std::string> compiler_options;  ///< For NVRTC. They have no spelling.
+  /// Its f64 phases come from an input's own doubles. complete() sets this; it has no spelling.
+  bool reads_doubles = false;
+};
+
+constexpr int kMaxRoles = 4;
+constexpr int kMaxWarps = 32;
+
+/// Takes any letter case, and runs no solver. Throws InputError. `best` is not a method but a choice
+/// among methods, so it is refused here.
+Method parse_method(std::string_view text);
+
+/// The same without check_parameter(), for a caller that fills in the degree of a bare "poly".
+Method parse_method_unchecked(std::string_view text);
+
+/// What the role's path generates for it. `identifier` is a name that the definitions may take.
+PathCode role_code(const Method& method, const Role& role, const std::string& identifier = "path");
+
+/// Whether one of its paths models hardware that does not exist.
+bool is_modelled(const Method& method);
+
+/// The paths alone, such as "mix:7".
+std::string method_name(const Method& method);
+
+/// The name with the reduction and the rounding, which tuning never changes.
+std::string arithmetic_name(const Method& method);
+
+/// The name and every setting that is set. parse_method reads it back.
+std::string to_string(const Method& method);
+
+}  // namespace polytrig::fourier_sum

@@ -1,0 +1,218 @@
+#include "fourier_sum/paths.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "kernels/families/sincos_turns.hpp"
+#include "kernels/program/number_type.hpp"
+#include "kernels/sfu/unit.hpp"
+#include "polytrig/error.hpp"
+#include "polytrig/fit.hpp"
+#include "support/text.hpp"
+
+namespace polytrig::fourier_sum {
+namespace {
+
+constexpr double kHalfRounding = 0x1p-11;
+
+/// A bound for a minimax sine of this odd degree within `radians`, and for its cosine.
+double polynomial_error(int degree, double radians, double rounding) {
+  // It beats the Chebyshev series, whose term n is 2 J_n(radians) <= 2 (radians / 2)^n / n!.
+  double cut_off = 0;
+  for (int n = degree + 2; n < degree + 20; n += 2) {
+    cut_off += 2 * std::pow(radians / 2, n) / std::tgamma(n + 1);
+  }
+  // In Horner's rule the term of power p, about radians^p / p!, meets p + 2 roundings.
+  return cut_off + rounding * (radians * std::sinh(radians) + 2 * std::cosh(radians));
+}
+
+PathCode polynomial_code(const PathRequest& request) {
+  const int degree = request.parameter.degree.value();
+  const int parts = request.reduction == Period::quarter ? 4
+                    : request.reduction == Period::half  ? 2
+                                                         : 1;
+  PathCode code{
+      kernels::sincos_turns_source(request.identifier, degree, request.reduction, request.rounding),
+      fmt::format("InTurns<{}>", request.identifier), 6.5 + degree};
+  const double rounding = (request.rounding == Rounding::rn ? 1 : 2) * kFloatRounding;
+  code.max_error = polynomial_error(degree, std::numbers::pi / parts, rounding);
+  return code;
+}
+
+/// A function of the math library is within 2 ULP.
+PathCode library_code(const char* type, double issue_clocks, int unit_roundings) {
+  return {.type = type,
+          .issue_clocks = issue_clocks,
+          .max_error = 4 * kFloatRounding,
+          .unit_roundings = unit_roundings};
+}
+
+/// CUDA's guide gives 2^-21.19 within half a turn. The instruction takes turns, so the phase is
+/// scaled twice, the second time toward zero.
+PathCode sfu_code(const PathRequest& /*request*/) {
+  return {.type = "Sfu", .issue_clocks = 7, .max_error = 5e-7, .unit_roundings = 5};
+}
+
+std::string half_horner(const char* function, int degree, Basis basis) {
+  const Fit fit = polytrig::fit({.function = function,
+                                 .lo = "0",
+                                 .hi = "1/2",
+                                 .powers = powers_up_to(degree, basis),
+                                 .format = CoefficientFormat::f16});
+  std::vector<std::int64_t> bits;
+  for (const double coefficient : fit.coefficients) {
+    const std::int64_t sign = coefficient < 0 ? 0x8000 : 0;
+    bits.push_back(sign | kernels::ordinal_of(std::abs(coefficient), Type::f16x2));
+  }
+  return fmt::format("Horner<{:#06x}>", fmt::join(bits, ", "));
+}
+
+PathCode half_polynomial_code(const PathRequest& request) {
+  const int degree = request.parameter.degree.value();
+  PathCode code{
+      "#include \"fourier_sum/skeletons/half_polynomial.cuh\"\n",
+      fmt::format("HalfPolynomial<{}, {}>", half_horner("sin(2*pi*x)", degree, Basis::odd),
+                  half_horner("cos(2*pi*x)", degree + 1, Basis::even)),
+      6.0 + 0.75 * degree};
+  // The weight is complex, so it mixes the two errors. It and the phase are rounded to halves too.
+  code.max_error = std::numbers::sqrt2 * polynomial_error(degree, std::numbers::pi, kHalfRounding) +
+                   3 * kHalfRounding;
+  return code;
+}
+
+/// A Segment of skeletons/circle.cuh.
+struct TableLayout {
+  int degree;
+  int segments;
+  int stride_bytes;
+  int place_bits = 0;  ///< Of a fixed-point phase, below the segment's index.
+};
+
+/// On a segment, e^(i r) = cos r (1 + i tan r). The solver fits the two factors.
+PathCode circle_code(const char* skeleton, const char* type, const std::string& name,
+                     const TableLayout& layout) {
+  const auto fit_segment = [&](const char* function, Basis basis) {
+    const std::vector<int> powers = powers_up_to(std::max(layout.degree, 1), basis);
+    const std::string half_width = fmt::format("pi/{}", layout.segments);
+    return polytrig::fit({.function = function, .lo = "0", .hi = half_width, .powers = powers});
+  };
+  const double slope = layout.degree > 0 ? fit_segment("tan(x)", Basis::odd).coefficients[0] : 0;
+  const std::vector<double> gain = fit_segment("cos(x)", Basis::even).coefficients;
+  const double curvature = layout.degree > 1 ? gain[1] / (slope * slope) : 0;
+  return {.definitions = fmt::format(
+              "#include \"fourier_sum/skeletons/{}\"\nstruct {} {{\n"
+              "  static constexpr int kCount = {}, kStride = {}, kPlaceBits = {};\n"
+              "  static constexpr double kSlope = {:a}, kGain = {:a}, kCurvature = {:a};\n}};\n",
+              skeleton, name, layout.segments, layout.stride_bytes, layout.place_bits, slope,
+              gain[0], curvature),
+          .type = fmt::format("{}<{}>", type, name),
+          .table_bytes = layout.segments * layout.stride_bytes};
+}
+
+PathCode table_code(const PathRequest& request) {
+  const int degree = request.parameter.degree.value();
+  const TableLayout layout = degree == 1 ? TableLayout{1, 1024, 128} : TableLayout{2, 256, 256};
+  PathCode code = circle_code("table.cuh", "Table", request.identifier, layout);
+  code.issue_clocks = 8.0 + degree;
+  // What a line leaves of cos r, or a parabola of sin r, and the roundings of entry and rest.
+  const double rest = std::numbers::pi / layout.segments;
+  code.max_error = (degree == 1 ? rest * rest / 4 : rest * rest * rest / 8) + 10 * kFloatRounding;
+  code.unit_roundings = 3;
+  return code;
+}
+
+PathCode half_table_code(const PathRequest& request) {
+  const int degree = request.parameter.degree.value();
+  const TableLayout layout =
+      degree == 0 ? TableLayout{0, 2048, 64, 6} : TableLayout{1, 256, 256, 8};
+  PathCode code = circle_code("half_table.cuh", "HalfTable", request.identifier, layout);
+  code.issue_clocks = 3.85 + degree;
+  // The entry and the weight are halves. The fixed-point phase is a sum of twelve products, each
+  // cut off to half a unit or better, and is cut off again as a whole.
+  constexpr double kLostUnits = 8;
+  const double rest = std::numbers::pi / layout.segments;
+  code.max_error = (degree == 0 ? rest : rest * rest / 4) + 1.8 * kHalfRounding +
+                   kLostUnits * 2 * rest / (1 << layout.place_bits);
+  // What kTurnGrid in half_table.cuh allows, however the phase divides among the axes.
+  code.max_phase_turns = degree == 0 ? 100 : 400;
+  return code;
+}
+
+PathCode unit_code(const PathRequest& request) {
+  const kernels::SineUnit unit = kernels::build_unit(kernels::parse_unit_design(request.parameter));
+  return {kernels::unit_source(unit, request.identifier),
+          fmt::format("InTurns<{}>", request.identifier), 60};
+}
+
+}  // namespace
+
+PathParameter::PathParameter(const std::string& text) : std::string(text) {
+  if (const auto number = parse_integer(text); number && std::in_range<int>(*number)) {
+    degree = static_cast<int>(*number);
+  }
+}
+
+const std::vector<Path>& all_paths() {
+  static const std::vector<Path> paths = {
+      {.name = "sinf", .code = [](const PathRequest&) { return library_code("Sinf", 55, 2); }},
+      {.name = "sincosf",
+       .code = [](const PathRequest&) { return library_code("Sincosf", 38, 2); }},
+      {.name = "sincospif",
+       .code = [](const PathRequest&) { return library_code("Sincospif", 36, 0); },
+       .gpu_part = "CUDA's math library"},
+      {.name = "__sinf", .code = sfu_code, .gpu_part = "the special-function unit"},
+      {.name = "poly", .code = polynomial_code, .parameter = "DEGREE", .degrees = Degrees{1, 21, 2}},
+      {.name = "poly16",
+       .code = half_polynomial_code,
+       .kind = PathKind::half_path,
+       .parameter = "DEGREE", .gpu_part = "tensor cores", .degrees = Degrees{1, 9, 2}},
+      {.name = "table",
+       .code = table_code,
+       .kind = PathKind::float_path,
+       .parameter = "DEGREE",
+       .default_parameter = "2",
+       .gpu_part = "shared memory", .degrees = Degrees{1, 2}},
+      {.name = "table16",
+       .code = half_table_code,
+       .kind = PathKind::half_path,
+       .parameter = "DEGREE",
+       .default_parameter = "1",
+       .gpu_part = "tensor cores", .degrees = Degrees{0, 1}},
+      {.name = "unit",
+       .code = unit_code,
+       .parameter = "DESIGN",
+       .default_parameter = "64/2/23/23",
+       .is_model = true},
+  };
+  return paths;
+}
+
+const Path& find_path(std::string_view name) {
+  std::vector<std::string> spellings;
+  for (const Path& path : all_paths()) {
+    if (path.name == name) return path;
+    const bool needs_parameter = !path.parameter.empty() && path.default_parameter.empty();
+    spellings.push_back(needs_parameter ? fmt::format("{}:{}", path.name, path.parameter)
+                                        : std::string(path.name));
+  }
+  throw InputError(fmt::format("unknown method '{}'; the methods are {}, mix:DEGREE and best", name,
+                               fmt::join(spellings, ", ")));
+}
+
+void check_parameter(const Path& path, const PathParameter& parameter) {
+  if (path.is_model) kernels::parse_unit_design(parameter);
+  if (!path.degrees) return;
+  const auto [lowest, highest, step] = *path.degrees;
+  const int degree = parameter.degree.value_or(-1);
+  if (degree >= lowest && degree <= highest && (degree - lowest) % step == 0) return;
+  if (parameter.empty()) throw InputError("the method needs a degree after a colon, as in poly:7");
+  throw InputError(fmt::format("the degree must be {} from {} to {}, not '{}'",
+                               step == 2 ? "the sine's, an odd number" : "a number", lowest,
+                               highest, parameter.c_str()));
+}
+
+}  // namespace polytrig::fourier_sum

@@ -1,0 +1,34 @@
+// What the host hands to the kernels. Both sides include this file.
+#pragma once
+
+namespace polytrig::fourier_sum {
+
+/// Pointers to the arrays of an input, in the memory of the device that runs.
+struct InputArrays {
+  const float *kx, *ky, *kz, *phi_re, *phi_im;
+  const float *x, *y, *z;
+  int samples, voxels;
+  /// The same arrays before they were rounded to floats. All are null if that changed nothing.
+  struct {
+    const double *kx, *ky, *kz, *x, *y, *z, *phi_re, *phi_im;
+  } unrounded{};
+};
+
+struct KernelArguments {
+  InputArrays input;
+  float *q_re, *q_im;
+  /// [split][real, imaginary][voxel]: sums that outlive a chunk. Unused if there is just one chunk.
+  double* totals;
+  int split_samples;  ///< For each blockIdx.y.
+  int chunk_samples;  ///< As many as shared memory holds at once; a multiple of kSampleQuantum.
+};
+
+/// Roles get their samples in runs of this many: a warp's worth, and the widest tensor product's.
+constexpr int kSampleQuantum = 32;
+constexpr int kMaxChunkSamples = 4096;
+
+/// On a CPU, float sums of this many samples go into double totals, so that error does not grow
+/// with size.
+constexpr int kCpuChunkSamples = 512;
+
+}  // namespace polytrig::fourier_sum
