@@ -14,7 +14,7 @@
 
 namespace {
 
-namespace kernels = polytrig::kernels;
+namespace fourier_sum = polytrig::fourier_sum;
 namespace mriq = polytrig::apps::mriq;
 
 #if defined(__AVX512F__)

@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
 #include "apps/calls/kernel_source.hpp"
-#include "fourier_sum/kernel_source.hpp"
 #include "apps/mriq/load.hpp"
-#include "fourier_sum/plan.hpp"
 #include "cli/commands.hpp"
 #include "cli/inspect_output.hpp"
 #include "cli/progress_bar.hpp"
+#include "fourier_sum/kernel_source.hpp"
+#include "fourier_sum/plan.hpp"
 #include "kernels/search/spelling.hpp"
 #include "polytrig/error.hpp"
 #include "runtime/nvrtc_library.hpp"
@@ -71,12 +71,13 @@ InspectedKernel mriq_to_inspect(const CommandLine& line, int architecture) {
   refuse_options_of("a function, not for mriq",
                     {"mode", "chains", "unroll", "threads", "free-registers"}, line);
   const fourier_sum::DeviceLimits limits = has_gpu() && runtime::gpu().architecture == architecture
-                                  ? fourier_sum::limits_of(Device::cuda)
-                                  : fourier_sum::limits_for_architecture(architecture);
+                                               ? fourier_sum::limits_of(Device::cuda)
+                                               : fourier_sum::limits_for_architecture(architecture);
   const fourier_sum::Extent extent =
       mriq::extent_of(mriq::load_input(line.find<std::string>("input").value_or("scattered")));
   const fourier_sum::Method method = fourier_sum::complete(
-      fourier_sum::parse_method(line.find<std::string>("method").value_or("__sinf")), extent, limits);
+      fourier_sum::parse_method(line.find<std::string>("method").value_or("__sinf")), extent,
+      limits);
   const fourier_sum::BlockLayout block = fourier_sum::block_layout(method);
   const int samples = fourier_sum::grid_layout(method, extent, limits).chunk_samples;
   return {"MRI-Q with " + fourier_sum::to_string(method),

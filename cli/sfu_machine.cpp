@@ -41,8 +41,8 @@ kernels::Machine machine_option(const CommandLine& line) {
 kernels::Work standard_pair_work(const std::string& method) {
   const apps::mriq::Recipe standard;
   const fourier_sum::Extent extent{static_cast<int>(standard.samples),
-                                  static_cast<int>(standard.voxels), standard.phase_turns};
-  return pair_work(complete(fourier_sum::parse_method(method), extent, {}), {});
+                                   static_cast<int>(standard.voxels), standard.phase_turns};
+  return apps::mriq::pair_work(complete(fourier_sum::parse_method(method), extent, {}), {});
 }
 
 nlohmann::ordered_json prediction_json(const std::string& method, const kernels::Machine& machine,
@@ -80,7 +80,8 @@ nlohmann::ordered_json validated_predictions(const Arguments& methods, bool are_
   std::vector<nlohmann::ordered_json> rows(runs.size());
   parallel_for(runs.size(), [&](std::size_t i) {
     const apps::mriq::Measurement& run = runs[i];
-    rows[i] = prediction_json(run.requested, machine, pair_work(run.method, problem.target()));
+    rows[i] = prediction_json(run.requested, machine,
+                              apps::mriq::pair_work(run.method, problem.target()));
     rows[i]["measured"]["time_ps"] = ps_per_ms * run.kernel_ms.median;
     if (run.energy) rows[i]["measured"]["energy"] = ps_per_ms * run.energy->energy_mj.median;
   });

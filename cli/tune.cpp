@@ -103,7 +103,7 @@ int tune_command(const Arguments& arguments) {
     tuned.push_back(
         {to_string(trial.method), 1e9 * trial.kernel_ms.median / problem.input().pairs()});
   }
-  write_tuning(file, runtime::gpu().name, size_class(problem.extent()), tuned);
+  write_tuning(file, runtime::gpu().name, apps::mriq::size_class(problem.extent()), tuned);
   (line.has("json") ? print_tuning_json : print_tuning)(problem, result, request.budget, file);
 
   if (!result.shortfall.empty()) throw CheckFailed(result.shortfall);

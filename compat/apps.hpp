@@ -2,8 +2,11 @@
 #pragma once
 
 #include "apps/calls/compare.hpp"
+#include "apps/mriq/candidates.hpp"
 #include "apps/mriq/choose.hpp"
 #include "apps/mriq/load.hpp"
+#include "apps/mriq/pair_work.hpp"
+#include "apps/mriq/tuning_file.hpp"
 #include "compat/kernels.hpp"
 #include "support/numpy/npz.hpp"
 
@@ -26,3 +29,13 @@ inline Target target_for_architecture(int number) { return limits_for_architectu
 }  // namespace mriq
 
 }  // namespace polytrig::apps
+
+// An unqualified call looks for these in the namespace of their arguments' types, which moved.
+namespace polytrig::fourier_sum {
+
+using apps::mriq::candidates;
+using apps::mriq::pair_work;
+using apps::mriq::size_class;
+using apps::mriq::with_tuning;
+
+}  // namespace polytrig::fourier_sum

@@ -48,8 +48,8 @@ std::vector<Role> parse_roles(const std::string& head) {
 
 /// Sets a field of each role from a list with one value a role, or one value for all.
 template <class Field, class Value>
-void set_each_role(const std::string& key, const std::vector<Value>& values, std::vector<Role>& roles,
-          std::optional<Field> Role::*field) {
+void set_each_role(const std::string& key, const std::vector<Value>& values,
+                   std::vector<Role>& roles, std::optional<Field> Role::*field) {
   if (values.empty()) return;
   if (values.size() != 1 && values.size() != roles.size()) {
     throw InputError(fmt::format("{} has {} values, but the method has {} paths", key,

@@ -51,8 +51,8 @@ struct Method {
 constexpr int kMaxRoles = 4;
 constexpr int kMaxWarps = 32;
 
-/// Takes any letter case, and runs no solver. Throws InputError. `best` is not a method but a choice
-/// among methods, so it is refused here.
+/// Takes any letter case, and runs no solver. Throws InputError. `best` is not a method but a
+/// choice among methods, so it is refused here.
 Method parse_method(std::string_view text);
 
 /// The same without check_parameter(), for a caller that fills in the degree of a bare "poly".

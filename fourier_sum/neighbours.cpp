@@ -6,10 +6,10 @@
 namespace polytrig::fourier_sum {
 namespace {
 
-/// The finest is one run of 32 samples in 2,048.
+/// Changes of a share. The smallest moves 32 samples out of 2,048 to another role.
 constexpr std::array kShareSteps = {1.0 / 64, -1.0 / 64, 3.0 / 64, -3.0 / 64};
 
-/// Steps from `open`, whose settings are decided as in `decided`.
+/// Lists the methods that differ from `open` in one setting. `decided` is `open` after complete().
 class Steps {
  public:
   Steps(const Method& open, const Method& decided) : open_(open), decided_(decided) {}
@@ -81,7 +81,8 @@ class Steps {
 
 }  // namespace
 
-std::vector<Method> neighbours(const Method& method, const Extent& extent, const DeviceLimits& limits) {
+std::vector<Method> neighbours(const Method& method, const Extent& extent,
+                               const DeviceLimits& limits) {
   const Method decided = complete(method, extent, limits);
   std::set<std::string> seen = {to_string(decided)};
   std::vector<Method> found;

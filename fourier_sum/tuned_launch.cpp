@@ -28,8 +28,7 @@ bool may_stand_for(const Method& other, const Method& asked, const Extent& exten
   const std::vector<Role> offered = complete(other, extent, limits).roles;
   for (std::size_t i = 0; i < usual.size(); ++i) {
     if (offered[i].phases == usual[i].phases) continue;
-    // The tensor cores' phases are the least accurate. Those in double are no tuning: they are
-    // slow.
+    // The tensor cores' phases are the least accurate. Double phases are too slow to gain.
     if (asked.roles[i].phases || !usual[i].uses_tensor_cores() || offered[i].phases == Phases::f64)
       return false;
   }

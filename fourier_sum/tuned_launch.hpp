@@ -7,9 +7,9 @@
 
 namespace polytrig::fourier_sum {
 
-/// Whether `other` may run where `asked` was named. It has the same paths, reduction and rounding.
-/// Its phases are those that were asked for or, where they are open, as accurate as the default's
-/// or more. Both must be able to run.
+/// Whether `other` may run when the user named `asked`. It must have the same paths, reduction and
+/// rounding. Its phases must be those asked for or, where none were, at least as accurate as the
+/// default. Both must be able to run.
 bool may_stand_for(const Method& other, const Method& asked, const Extent& extent,
                    const DeviceLimits& limits);
 

@@ -43,7 +43,8 @@ Acceptance AcceptanceTest::check(const Method& method, const Output& output) {
   return *verdict;
 }
 
-std::optional<Acceptance> AcceptanceTest::check_on_sample(const Method& method, const Output& output) {
+std::optional<Acceptance> AcceptanceTest::check_on_sample(const Method& method,
+                                                          const Output& output) {
   if (!starts_from_sample_) return std::nullopt;
   if (!reference_) reference_ = sampled_reference(problem_, output);
   if (reference_->check() == Check::full) return std::nullopt;

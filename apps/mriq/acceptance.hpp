@@ -1,4 +1,4 @@
-// The test that `best` and the tuner put a method to.
+// Decides, for `best` and for the tuner, whether a method's output meets the error budget.
 #pragma once
 
 #include <limits>
@@ -11,12 +11,12 @@ namespace polytrig::apps::mriq {
 
 struct Acceptance {
   Quality quality;
-  bool meets_budget = false;  ///< On every voxel, even if the quality is a sample's.
+  bool meets_budget = false;  ///< Holds for every voxel, even if `quality` comes from a sample.
 };
 
-/// Holds outputs against a budget. A sample can show that an output misses it. That an output meets
-/// it takes the method's error bound or, where that is too coarse, float64 on every voxel. Each
-/// reference is made when it is first needed.
+/// A sample of the voxels is enough to reject an output. To accept one takes the method's
+/// worst-case error bound or, if that exceeds the budget, a comparison with float64 on every voxel.
+/// Each reference is computed when it is first needed.
 class AcceptanceTest {
  public:
   /// It starts from a sample only if `check` is not full and the input is large.
@@ -25,7 +25,7 @@ class AcceptanceTest {
   /// `method` must be complete.
   Acceptance check(const Method& method, const Output& output);
 
-  /// For when nothing met the budget: the least error that was seen, and why if that is known.
+  /// The message for when no method met the budget: the least error seen, and any known cause.
   [[nodiscard]] std::string shortfall() const;
 
  private:

@@ -39,8 +39,8 @@ std::vector<double> every_nth(const numpy::Array& array, std::size_t first, std:
   return values;
 }
 
-/// Reads arrays that describe the same things, element by element. Its messages use the names that
-/// the arrays were stored under.
+/// Reads arrays that have one element each for the same samples or voxels. Its messages use the
+/// names that the arrays were stored under.
 class MatchingArrays {
  public:
   MatchingArrays(const numpy::NamedArrays& arrays, bool must_be_finite)

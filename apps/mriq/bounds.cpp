@@ -8,10 +8,12 @@ namespace polytrig::apps::mriq {
 namespace {
 
 /// Each rounding is of a number no larger than the extent's phase.
-double phase_error_turns(const fourier_sum::Role& role, const fourier_sum::PathCode& code, const Extent& extent) {
+double phase_error_turns(const fourier_sum::Role& role, const fourier_sum::PathCode& code,
+                         const Extent& extent) {
   if (role.phases == fourier_sum::Phases::f64) {
     // Three roundings in double, and those of the half turn that is left, as a float.
-    return 3 * 0x1p-53 * extent.phase_turns + (1 + code.unit_roundings) * fourier_sum::kFloatRounding / 2;
+    return 3 * 0x1p-53 * extent.phase_turns +
+           (1 + code.unit_roundings) * fourier_sum::kFloatRounding / 2;
   }
   const int other_roundings = code.unit_roundings + (extent.is_rounded ? 2 : 0);
   if (role.phases == fourier_sum::Phases::fma)
@@ -28,9 +30,11 @@ int sum_roundings(const Method& method, const Problem& problem) {
   int most = 0;
   for (const fourier_sum::Role& role : method.roles) {
     const int slices = role.warps.value() / method.groups.value();
-    const int terms = std::min(samples, method.chunk.value() / slices + fourier_sum::kSampleQuantum);
+    const int terms =
+        std::min(samples, method.chunk.value() / slices + fourier_sum::kSampleQuantum);
     // On the tensor cores a term is two products, and they and their sums are cut off.
-    most = std::max(most, role.path->kind == fourier_sum::PathKind::half_path ? 3 * terms : terms + 2);
+    most =
+        std::max(most, role.path->kind == fourier_sum::PathKind::half_path ? 3 * terms : terms + 2);
   }
   return most;
 }

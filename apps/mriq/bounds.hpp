@@ -1,5 +1,6 @@
-// The most that a method can be off, whatever the signs of its errors. Real errors mostly cancel
-// and stay far below, but on a regular input they can line up, in voxels that a sample misses.
+// Worst-case bounds on a method's error, in which every rounding goes the same way. Real errors
+// mostly cancel and stay far below, but on a regular input they can line up, in voxels that a
+// sample misses.
 #pragma once
 
 #include "apps/mriq/problem.hpp"

@@ -7,8 +7,8 @@
 
 namespace polytrig::apps::mriq {
 
-/// Those that can take the input on this limits, the likely fastest first. The last is the most
-/// accurate method there is. Throws InputError if even that cannot hold the input's phases.
+/// The methods that can take the input on this device, the likely fastest first. The last is the
+/// most accurate method there is. Throws InputError if even that cannot hold the input's phases.
 std::vector<Method> candidates(const Extent& extent, const DeviceLimits& limits);
 
 /// Puts the tuned methods, which come fastest first, among the candidates. Each goes before the

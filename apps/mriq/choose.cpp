@@ -1,9 +1,9 @@
 #include "apps/mriq/choose.hpp"
 
-#include "apps/mriq/candidates.hpp"
 #include "apps/mriq/acceptance.hpp"
-#include "fourier_sum/tuned_launch.hpp"
+#include "apps/mriq/candidates.hpp"
 #include "apps/mriq/tuning_file.hpp"
+#include "fourier_sum/tuned_launch.hpp"
 #include "polytrig/error.hpp"
 #include "support/text.hpp"
 
@@ -26,8 +26,8 @@ std::unique_ptr<Runner> best_runner(const Problem& problem, const Budget& budget
 }  // namespace
 
 Method named_method(std::string_view text, const Problem& problem) {
-  return with_tuned_launch(fourier_sum::parse_method(text), tuned_methods(problem), problem.extent(),
-                           problem.target());
+  return with_tuned_launch(fourier_sum::parse_method(text), tuned_methods(problem),
+                           problem.extent(), problem.target());
 }
 
 std::unique_ptr<Runner> choose_runner(std::string_view method, const Problem& problem,

@@ -13,12 +13,12 @@ namespace polytrig::apps::mriq {
 ///
 /// Launch settings that a name leaves open come from `polytrig tune`, as tuned_launch.hpp says.
 /// `best` is the fastest method that meets the budget on every voxel of this very input. Methods
-/// that cannot hold the input step aside; the others go before the judge of judge.hpp, from the
-/// fastest down, until one is accurate enough. Throws CheckFailed if none is.
+/// that cannot hold the input's phases are skipped. The others take the test in acceptance.hpp,
+/// fastest first, until one passes. Throws CheckFailed if none is.
 std::unique_ptr<Runner> choose_runner(std::string_view method, const Problem& problem,
                                       const Budget& budget = {});
 
-/// With Check::full, `best` goes by float64 on every voxel, and never by a sample or a bound.
+/// With Check::full, `best` compares every voxel with float64, and trusts no sample or bound.
 std::unique_ptr<Runner> choose_runner(std::string_view method, const Problem& problem,
                                       const Budget& budget, Check check);
 

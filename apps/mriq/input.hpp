@@ -63,8 +63,8 @@ using Output = ComplexArray<float>;
 /// Sets kInputArrays[array], and keeps what a float loses of it.
 void set_array(Input& input, std::size_t array, std::vector<double> values);
 
-/// kInputArrays[array] as the user gave it. Every error is measured against these values. A float
-/// that was changed after set_array() stands for itself.
+/// kInputArrays[array] as the user gave it. Every error is measured against these values. If a
+/// float was changed after set_array(), the new value counts as given.
 std::vector<double> as_given(const Input& input, std::size_t array);
 
 /// Whether the floats differ from what was given.
@@ -77,7 +77,8 @@ void check_counts(long long samples, long long voxels);
 /// is not finite, or weights whose sum overflows a float.
 void validate(const Input& input);
 
-/// Parboil's numK: keeps the first `count` samples, or all if there are fewer.
+/// As Parboil's optional numK argument does: keeps the first `count` samples, or all if there are
+/// fewer.
 void keep_first_samples(Input& input, long long count);
 
 /// The same samples with only these voxels.

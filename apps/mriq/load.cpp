@@ -20,7 +20,8 @@ std::string extension_of(const std::filesystem::path& path) {
   return lower_case(path.extension().string());
 }
 
-/// Read as Parboil's first count, either magic word is past the limit, so no file is ambiguous.
+/// NumPy's two magic numbers, read as Parboil's first count, exceed its limit. So no file can be
+/// taken for both formats.
 bool begins_with(const std::filesystem::path& path, std::string_view magic) {
   if (std::error_code ignored; !is_regular_file(path, ignored)) return false;
   std::string start(magic.size(), '\0');

@@ -1,4 +1,4 @@
-// Several methods on one problem, in one run.
+// Times and checks several methods on one problem, in one run.
 #pragma once
 
 #include <optional>
@@ -12,9 +12,9 @@ namespace polytrig::apps::mriq {
 
 struct MeasureRequest {
   std::vector<std::string> methods;  ///< As choose_runner takes them.
-  Budget budget;                     ///< For `best`, and for each verdict.
+  Budget budget;                     ///< What `best` must meet, and what `meets_budget` refers to.
   Check check = Check::full;
-  std::optional<Reference> reference;  ///< In place of float64.
+  std::optional<Reference> reference;  ///< A stored output to compare with, in place of float64.
   std::optional<runtime::EnergyPlan> energy;
 };
 
@@ -25,7 +25,8 @@ struct Measurement {
   runtime::Summary kernel_ms;
   std::optional<Quality> quality;
   std::optional<runtime::EnergyUse> energy;
-  /// Goes by the quality. For `best` against float64 it is known of every voxel.
+  /// Whether `quality` is within the budget. For `best` against float64, this holds for every
+  /// voxel.
   std::optional<bool> meets_budget{};
 };
 

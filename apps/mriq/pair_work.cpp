@@ -7,7 +7,9 @@ namespace {
 
 /// What each lane does in one pass of a worker's unrolled loop.
 double pairs_per_pass(const Method& method, const fourier_sum::Role& role) {
-  const int step_samples = role.phases == fourier_sum::Phases::wgmma ? 16 : role.phases == fourier_sum::Phases::mma ? 8 : 4;
+  const int step_samples = role.phases == fourier_sum::Phases::wgmma ? 16
+                           : role.phases == fourier_sum::Phases::mma ? 8
+                                                                     : 4;
   return step_samples * method.unroll.value() * method.tile.value() / 32.0;
 }
 

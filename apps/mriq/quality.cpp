@@ -15,7 +15,7 @@ constexpr double kToleranceOfValue = 0.002;
 /// The worst of 2^28 normal errors is about 1.6 times the worst of a sample's 2^13.
 constexpr double kSampleMargin = 0.5;
 
-/// No error is within any tolerance, even one of 0.
+/// An error of 0 is within any tolerance, even a tolerance of 0.
 double part_of(double error, double whole) { return error == 0 ? 0 : error / whole; }
 
 }  // namespace

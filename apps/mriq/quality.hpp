@@ -12,9 +12,10 @@ namespace polytrig::apps::mriq {
 struct Quality {
   double rel_l2_error = 0;
   double max_abs_error = 0;
-  double worst_over_tolerance = 0;  ///< The largest error as a part of what Parboil's rule allows.
+  double worst_over_tolerance =
+      0;  ///< The largest ratio of an error to what Parboil's rule allows.
   bool passes_tolerance = true;
-  /// Then the relative L2 error is an estimate, and the rest holds only for the sample.
+  /// If set, the relative L2 error is an estimate, and the rest holds only for the sampled voxels.
   bool is_sampled = false;
 };
 
@@ -22,15 +23,15 @@ struct Quality {
 /// |r - c| <= 1e-4 max|reference|  or  |r - c| < 0.002 |r|.
 Quality assess(const Output& output, const Reference& reference);
 
-/// The error that Parboil's rule allows at every voxel: 1e-4 max|reference|. A sample's is at most
-/// the whole's.
+/// The error that Parboil's rule allows at every voxel: 1e-4 max|reference|. From a sampled
+/// reference it can only be too small.
 double peak_tolerance(const Reference& reference);
 
 /// The error that a user can afford: Parboil's rule, unless a limit is set here.
 struct Budget {
   std::optional<double> max_rel_l2_error;
 
-  /// The verdict on the voxels that were compared.
+  /// Whether the voxels that were compared are within the budget.
   [[nodiscard]] bool allows(const Quality& quality) const {
     return is_met_by(quality, Check::full);
   }
@@ -41,7 +42,7 @@ struct Budget {
 
 std::string to_string(const Budget& budget);
 
-/// A sentence that says so, if rounding the input to floats misses the budget even with an exact
+/// A note for the user, if rounding the input to floats would miss the budget even with an exact
 /// sum. `reference` must be the problem's own.
 std::optional<std::string> blame_rounding(const Problem& problem, const Reference& reference,
                                           const Budget& budget);

@@ -34,8 +34,8 @@ runtime::Source reference_source(const std::string& path) {
 ComplexArray<double> sum_on_cpu(const Problem& problem) {
   constexpr int kTaskVoxels = 32;
   const int voxels = problem.extent().voxels;
-  const runtime::SharedLibrary library(runtime::compile_host(
-      reference_source("apps/mriq/skeletons/cpu_reference.cpp")));
+  const runtime::SharedLibrary library(
+      runtime::compile_host(reference_source("apps/mriq/skeletons/cpu_reference.cpp")));
   auto* sum =
       library.function<void(const InputArrays&, int, int, double*, double*)>("mriq_reference");
   ComplexArray<double> q{std::vector<double>(voxels), std::vector<double>(voxels)};

@@ -15,7 +15,7 @@ constexpr int kMostUnitBits = 18;
 constexpr double kCoarsestUnitError = 0x1p-8;
 
 Method unit_method(const kernels::UnitDesign& design) {
-  return fourier_sum::parse_method("unit:" + to_string(design));
+  return {.roles = {{.path = &fourier_sum::find_path("unit"), .parameter = to_string(design)}}};
 }
 
 /// Smallest first.
@@ -27,7 +27,7 @@ std::vector<kernels::SineUnit> units_of_degree(int degree) {
     for (int coefficient_bits = kFewestUnitBits; coefficient_bits <= kMostUnitBits;
          ++coefficient_bits) {
       for (int datapath_bits = kFewestUnitBits; datapath_bits <= kMostUnitBits; ++datapath_bits) {
-        // Constant segments make no use of the place.
+        // Constant segments ignore the position within a segment, so they need no bits for it.
         const int phases = 1 << datapath_bits;
         if (degree == 0 ? phases != segments : phases <= segments) continue;
         units.push_back(kernels::build_unit({segments, degree, coefficient_bits, datapath_bits}));
@@ -54,7 +54,7 @@ class UnitSearch {
       if (const double error = exhaustive_error(unit); error <= kCoarsestUnitError)
         batch.push_back({unit, error});
       if (std::ssize(batch) < thread_count() && &unit != &units.back()) continue;
-      parallel_for(batch.size(), [&](std::size_t i) { judge(batch[i]); });
+      parallel_for(batch.size(), [&](std::size_t i) { add_qualities(batch[i]); });
       for (const UnitVerdict& verdict : batch) {
         if (verdict.qualities.size() == problems_.size()) return verdict;
       }
@@ -65,7 +65,7 @@ class UnitSearch {
 
  private:
   /// Adds the quality on each problem, and stops before the first that misses the budget.
-  void judge(UnitVerdict& verdict) const {
+  void add_qualities(UnitVerdict& verdict) const {
     for (std::size_t i = 0; i < problems_.size(); ++i) {
       const Quality quality = quality_on_unit(verdict.unit.design, *problems_[i], references_[i]);
       if (!budget_.is_met_by(quality, Check::full)) return;

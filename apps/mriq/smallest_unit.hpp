@@ -15,7 +15,7 @@ struct UnitVerdict {
   std::vector<Quality> qualities;  ///< One for each problem.
 };
 
-/// A table bit and a multiplier cell count alike.
+/// The unit's table bits plus its multiplier cells.
 int unit_size(const kernels::SineUnit& unit);
 
 /// MRI-Q's quality with every sine and cosine from this unit.

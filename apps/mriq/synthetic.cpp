@@ -122,7 +122,7 @@ std::optional<Recipe> parse_recipe(std::string_view text) {
 Input synthesize(const Recipe& recipe) {
   check_counts(recipe.samples, recipe.voxels);
   Input input;
-  // With a stream each, more voxels leave the samples as they are, and the other way round.
+  // Samples and voxels have a random stream each, so that changing one count leaves the other set.
   Random for_samples(2 * recipe.seed);
   Random for_voxels(2 * recipe.seed + 1);
   add_samples(recipe, for_samples, input);

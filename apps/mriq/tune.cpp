@@ -5,10 +5,10 @@
 #include <deque>
 #include <set>
 
-#include "apps/mriq/candidates.hpp"
 #include "apps/mriq/acceptance.hpp"
-#include "fourier_sum/neighbours.hpp"
+#include "apps/mriq/candidates.hpp"
 #include "apps/mriq/runner.hpp"
+#include "fourier_sum/neighbours.hpp"
 #include "fourier_sum/tuned_launch.hpp"
 #include "polytrig/error.hpp"
 #include "support/parallel.hpp"
@@ -73,7 +73,8 @@ class Tuner {
     std::vector<Method> methods = request_.methods;
     if (methods.empty()) {
       methods = candidates(problem_.extent(), problem_.target());
-      methods.insert(methods.end(), {fourier_sum::parse_method("__sinf"), fourier_sum::parse_method("sinf")});
+      methods.insert(methods.end(),
+                     {fourier_sum::parse_method("__sinf"), fourier_sum::parse_method("sinf")});
     }
     std::set<std::string> names;
     std::erase_if(methods, [&](const Method& method) {

@@ -20,7 +20,7 @@ struct Trial {
   Method method;
   runtime::Summary kernel_ms;
   Quality quality;
-  bool meets_budget = false;  ///< On every voxel, even if the quality is a sample's.
+  bool meets_budget = false;  ///< Holds for every voxel, even if `quality` comes from a sample.
 };
 
 struct TuneResult {

@@ -2,12 +2,12 @@
 #include <fmt/format.h>
 
 #include "apps/mriq/choose.hpp"
-#include "fourier_sum/kernel_source.hpp"
 #include "apps/mriq/load.hpp"
 #include "apps/mriq/slice.hpp"
 #include "apps/mriq/synthetic.hpp"
 #include "experiments/workloads/list.hpp"
 #include "experiments/workloads/mriq_point.hpp"
+#include "fourier_sum/kernel_source.hpp"
 #include "support/numpy/npy.hpp"
 
 namespace polytrig::experiments {
@@ -144,10 +144,11 @@ class MriqTrial : public Trial {
 
 std::unique_ptr<Trial> MriqBench::trial(const Json& point) {
   const std::string spelling = mriq_spelling(point);
-  fourier_sum::Method method = spelling == "best" ? choose_runner(spelling, problem_, options_.budget,
-                                                           choose_check(options_.check, problem_))
-                                                 ->method()
-                                           : named_method(spelling, problem_);
+  fourier_sum::Method method = spelling == "best"
+                                   ? choose_runner(spelling, problem_, options_.budget,
+                                                   choose_check(options_.check, problem_))
+                                         ->method()
+                                   : named_method(spelling, problem_);
   method.compiler_options = compiler_options(point);
   if (problem_.device() == Device::cpu && !method.compiler_options.empty()) {
     throw Skip("CUDA's compiler flags need a GPU");

@@ -1,8 +1,8 @@
 // How the axes of an MRI-Q point spell a method.
 #pragma once
 
-#include "fourier_sum/method.hpp"
 #include "experiments/axis.hpp"
+#include "fourier_sum/method.hpp"
 
 namespace polytrig::experiments {
 

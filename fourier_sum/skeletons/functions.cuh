@@ -16,7 +16,9 @@ constexpr double kTwoPi = 6.283185307179586476925;
 template <void (*kSincos)(float, float*, float*)>
 struct InTurns {
   static constexpr double kUnitsPerTurn = 1;
-  FOURIER_SUM_FUNCTION void sincos(float x, float* sine, float* cosine) { kSincos(x, sine, cosine); }
+  FOURIER_SUM_FUNCTION void sincos(float x, float* sine, float* cosine) {
+    kSincos(x, sine, cosine);
+  }
 };
 
 struct Sinf {
@@ -29,18 +31,24 @@ struct Sinf {
 
 struct Sincosf {
   static constexpr double kUnitsPerTurn = kTwoPi;
-  FOURIER_SUM_FUNCTION void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
+  FOURIER_SUM_FUNCTION void sincos(float x, float* sine, float* cosine) {
+    sincosf(x, sine, cosine);
+  }
 };
 
 #ifdef __CUDACC__
 struct Sincospif {
   static constexpr double kUnitsPerTurn = 2;
-  FOURIER_SUM_FUNCTION void sincos(float x, float* sine, float* cosine) { sincospif(x, sine, cosine); }
+  FOURIER_SUM_FUNCTION void sincos(float x, float* sine, float* cosine) {
+    sincospif(x, sine, cosine);
+  }
 };
 
 struct Sfu {
   static constexpr double kUnitsPerTurn = kTwoPi;
-  FOURIER_SUM_FUNCTION void sincos(float x, float* sine, float* cosine) { __sincosf(x, sine, cosine); }
+  FOURIER_SUM_FUNCTION void sincos(float x, float* sine, float* cosine) {
+    __sincosf(x, sine, cosine);
+  }
 };
 #endif
 

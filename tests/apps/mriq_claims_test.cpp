@@ -5,12 +5,12 @@
 #include <complex>
 #include <numbers>
 
-#include "apps/mriq/bounds.hpp"
 #include "apps/mriq/acceptance.hpp"
+#include "apps/mriq/bounds.hpp"
 #include "apps/mriq/runner.hpp"
 #include "apps/mriq/synthetic.hpp"
-#include "fourier_sum/tuned_launch.hpp"
 #include "apps/mriq/tuning_file.hpp"
+#include "fourier_sum/tuned_launch.hpp"
 #include "support/files.hpp"
 #include "support/parallel.hpp"
 #include "support/random.hpp"
@@ -134,7 +134,7 @@ TEST(MriqSample, EstimatesTheRelativeL2ErrorUnderHeavyTails) {
   expect_estimated([](float value) { return 1e-6F * value * value; });
 }
 
-TEST(MriqJudge, LooksAtEveryVoxelUnlessTheBoundSuffices) {
+TEST(MriqAcceptance, LooksAtEveryVoxelUnlessTheBoundSuffices) {
   const Problem problem(synthesize({.samples = 2048, .voxels = 70'000, .phase_turns = 10}),
                         Device::cpu);
   const auto runner = make_runner(parse_method("poly:9"), problem);
@@ -150,8 +150,8 @@ TEST(MriqJudge, LooksAtEveryVoxelUnlessTheBoundSuffices) {
   int unseen = 0;
   while (std::ranges::binary_search(sample.voxels, unseen)) ++unseen;
   output.re[unseen] += 1;
-  const Acceptance by_all =
-      acceptance.check(complete(parse_method("poly:3"), problem.extent(), problem.target()), output);
+  const Acceptance by_all = acceptance.check(
+      complete(parse_method("poly:3"), problem.extent(), problem.target()), output);
   EXPECT_FALSE(by_all.meets_budget || by_all.quality.is_sampled);
 }
 

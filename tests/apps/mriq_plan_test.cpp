@@ -2,9 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "apps/mriq/candidates.hpp"
+#include "apps/mriq/tuning_file.hpp"
 #include "fourier_sum/kernel_source.hpp"
 #include "fourier_sum/neighbours.hpp"
-#include "apps/mriq/tuning_file.hpp"
 #include "support/files.hpp"
 #include "support/parallel.hpp"
 #include "tests/common/devices.hpp"
@@ -101,7 +101,8 @@ TEST(MriqPlan, TheGridCoversEverySample) {
       const GridLayout grid = grid_layout(method, extent, {});
       EXPECT_GE(grid.splits * grid.split_samples, samples);
       EXPECT_LT((grid.splits - 1) * grid.split_samples, samples);
-      EXPECT_LE(block_layout(method).shared_bytes(grid.chunk_samples), DeviceLimits{}.max_shared_bytes);
+      EXPECT_LE(block_layout(method).shared_bytes(grid.chunk_samples),
+                DeviceLimits{}.max_shared_bytes);
     }
   }
 }
