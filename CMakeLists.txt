@@ -20,7 +20,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
-include(cmake/polytrigGenerate.cmake)
+include(cmake/Keywords.cmake)
 
 add_subdirectory(include)
 add_subdirectory(support)

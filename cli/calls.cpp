@@ -17,7 +17,7 @@ namespace {
 
 namespace calls = apps::calls;
 
-/// Each takes seconds to compile and tune.
+/// Each function takes seconds to compile and tune.
 constexpr std::size_t kMaxTimedFunctions = 64;
 
 using CallResults = std::vector<std::pair<calls::Mode, std::vector<calls::Measurement>>>;
@@ -25,7 +25,7 @@ using CallResults = std::vector<std::pair<calls::Mode, std::vector<calls::Measur
 std::string calls_usage() {
   std::string usage =
       "Usage: polytrig calls [FUNCTION]...\n\n"
-      "Times functions against the library's, in one skeleton and each in its best shape.\n"
+      "Times functions against the math library's, each in the loop shape that is fastest for it.\n"
       "A FUNCTION is a generated header, a request such as sin,max-ulp=2,range=-1e4:1e4, or one of";
   for (std::size_t i = 0; i < calls::library().size(); ++i) {
     usage += (i % 10 == 0 ? "\n  " : " ") + calls::library()[i].label;
@@ -34,18 +34,17 @@ std::string calls_usage() {
 }
 
 void declare_calls_options(CommandLine& line) {
-  const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
-  const auto count = [] { return po::value<int>()->value_name("N"); };
   auto add = line.add_options();
-  add("range", text("LO:HI"), "the inputs (default: the headers' domain, or -pi:pi)");
-  add("mode", text("M")->default_value("throughput"), "throughput, latency, memory or all");
+  add("range", value("LO:HI"), "the inputs (default: the headers' domain, or -pi:pi)");
+  add("mode", value(choices<calls::Mode>() + "|all"),
+      "what limits the timed loop (default: throughput)");
   add("only", "do not add the library's functions for the same job");
   add("fast-math", "compile for the GPU with --use_fast_math, which turns sinf into __sinf");
-  add("chains", count(), "independent calls in a thread's loop (default: tuned)");
-  add("unroll", count(), "steps in one iteration (default: tuned)");
-  add("threads", count(), "threads in a block (default: tuned)");
-  add("device", text("D")->default_value("auto"), "auto, cpu or cuda");
-  add("json", "print one JSON object");
+  add("chains", value<int>("N"), "independent calls in a thread's loop (default: tuned)");
+  add("unroll", value<int>("N"), "steps in one iteration (default: tuned)");
+  add("threads", value<int>("N"), "threads in a block (default: tuned)");
+  line.add_device("where the functions run (default: auto)");
+  line.add_json();
 }
 
 std::vector<calls::Mode> read_call_modes(const std::string& word) {
@@ -55,7 +54,7 @@ std::vector<calls::Mode> read_call_modes(const std::string& word) {
 
 nlohmann::ordered_json call_json(calls::Mode mode, const calls::Measurement& measured) {
   nlohmann::ordered_json json = {{"function", measured.label},
-                                 {"mode", kernels::spelling_of(mode)},
+                                 {"mode", spelling_of(mode)},
                                  {"ns_per_call", measured.ns_per_call()},
                                  {"gigacalls_per_second", 1 / measured.ns_per_call()},
                                  {"baseline", measured.baseline},
@@ -81,12 +80,12 @@ void print_calls_json(const CallResults& results, const calls::Interval& range, 
   for (const auto& [mode, measurements] : results) {
     for (const auto& measured : measurements) json["results"].push_back(call_json(mode, measured));
   }
-  fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+  print_json(json);
 }
 
 void print_call_table(calls::Mode mode, const std::vector<calls::Measurement>& measurements) {
   const bool latency = mode == calls::Mode::latency;
-  std::vector<TableRow> rows = {{std::string(kernels::spelling_of(mode)),
+  std::vector<TableRow> rows = {{std::string(spelling_of(mode)),
                                  latency ? "ns a call" : "G calls/s", "GB/s", "Spread", "Speed",
                                  "Against", "Error", "ULP", "Shape"}};
   for (const calls::Measurement& measured : measurements) {
@@ -120,7 +119,7 @@ void print_calls(const CallResults& results, const calls::Interval& range, Devic
       "\nErrors are sampled. A shape is chains x unroll x threads; + frees the registers.\n");
 }
 
-/// NVRTC may be installed without the Toolkit's headers, which functions of halves need.
+/// NVRTC may be installed without the Toolkit's headers, which half-precision functions need.
 std::vector<calls::Callee> without_unbuildable_rivals(std::vector<calls::Callee> all,
                                                       const std::vector<calls::Callee>& named) {
   std::erase_if(all, [&](const calls::Callee& callee) {
@@ -142,9 +141,8 @@ int calls_command(const Arguments& arguments) {
   CommandLine line(calls_usage());
   declare_calls_options(line);
   if (!line.parse(arguments, kMaxTimedFunctions)) return 0;
-  const std::vector<calls::Mode> modes =
-      read_call_modes(line.find<std::string>("mode").value_or(""));
-  const Device device = choose_device(line.find<std::string>("device").value_or(""));
+  const std::vector<calls::Mode> modes = read_call_modes(line.text("mode", "throughput"));
+  const Device device = choose_device(line.text("device", "auto"));
   if (line.has("fast-math") && device == Device::cpu) {
     throw InputError("--fast-math is a flag of the GPU's compiler, and this would run on the CPU");
   }

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "support/options.hpp"
+
 namespace polytrig::cli {
 
 namespace po = boost::program_options;
@@ -13,12 +15,24 @@ namespace po = boost::program_options;
 /// The words after the command's name.
 using Arguments = std::vector<std::string>;
 
+/// The value of a command's own option. `name` is written as for Option::value.
+template <class T = std::string>
+po::typed_value<T>* value(const std::string& name) {
+  return po::value<T>()->value_name(name);
+}
+
 class CommandLine {
  public:
   /// `usage` opens the command's --help.
   explicit CommandLine(std::string usage);
 
-  /// Declares options, in Boost.Program_options' syntax.
+  /// Declares the rows of a request's option table. parse() fills in their fields.
+  void add_table(const Options& table);
+
+  void add_device(const char* help) { add_options()("device", value("auto|cpu|cuda"), help); }
+  void add_json() { add_options()("json", "print one JSON object"); }
+
+  /// Declares the command's own options, in Boost.Program_options' syntax.
   po::options_description_easy_init add_options() { return options_.add_options(); }
 
   /// Reads the arguments, or prints the help and returns false. Values and operands may start
@@ -35,11 +49,16 @@ class CommandLine {
     return has(name) ? std::optional(values_[name].as<T>()) : std::nullopt;
   }
 
+  [[nodiscard]] std::string text(const std::string& name, const std::string& otherwise = "") const {
+    return find<std::string>(name).value_or(otherwise);
+  }
+
  private:
   [[nodiscard]] const po::option_description* option_named_by(const std::string& word) const;
 
   std::string usage_;
   po::options_description options_;
+  Options table_;
   po::variables_map values_;
   Arguments operands_;
 };

@@ -98,14 +98,13 @@ void print_comparison(const Json& comparison) {
 int compare_command(const Arguments& arguments) {
   CommandLine line(
       "Usage: polytrig compare A B\n\n"
-      "Says for each point whether run B is faster than run A, slower or indistinguishable. Each "
-      "is\n"
-      "a results.jsonl or its folder. They may come from different devices.");
+      "Says for each point whether run B is faster than run A, slower or indistinguishable. Each\n"
+      "is a results.jsonl or its folder. They may come from different devices.");
   auto add = line.add_options();
-  add("threshold", po::value<double>()->value_name("PERCENT"),
+  add("threshold", value<double>("PERCENT"),
       "smaller differences are indistinguishable (default: 3)");
   add("fail-if-slower", "exit with status 1 if any point is slower");
-  add("json", "print one JSON object");
+  line.add_json();
   if (!line.parse(arguments, 2)) return 0;
   if (line.operands().size() < 2) throw InputError("compare needs two runs' results");
   const double threshold =

@@ -1,7 +1,6 @@
 #include "polytrig/fit.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -12,6 +11,7 @@
 #include "cli/fit_output.hpp"
 #include "polytrig/error.hpp"
 #include "polytrig/expression.hpp"
+#include "remez/options.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -23,87 +23,20 @@ constexpr int kMaxCurvePoints = 1'000'000;
 
 enum class FitFile { text, json, csv, header };
 
-void declare_fit_options(CommandLine& line) {
-  const FitProblem defaults;
-  const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
-  const auto texts = [](const char* name) { return po::value<Arguments>()->value_name(name); };
+void declare_fit_options(CommandLine& line, FitProblem& problem) {
   auto add = line.add_options();
-  add("range", text("LO:HI")->required(), "the interval; its ends are expressions");
-  add("degree", text("N"), "the highest power, or a list such as 5,7,9 for one fit each");
-  add("max-error", text("E"), "find the lowest degree with at most this error");
-  add("powers", text("LIST"), "exactly these powers, such as 1,3,5");
-  add("odd", "only odd powers");
-  add("even", "only even powers");
-  add("relative", "minimise the relative error");
-  add("weight", text("EXPR"), "minimise the error times this");
-  add("fix", texts("POWER=VALUE"), "hold a coefficient; may be repeated");
-  add("format", text("F"), "real, f64, f32 or f16 (default: real, and f64 for a header)");
-  add("method", text("M"), "remez (default), chebyshev or taylor");
-  add("tolerance", po::value<double>()->value_name("T")->default_value(defaults.tolerance, "1e-12"),
-      "stop when the bounds are this close, relatively");
-  add("max-iterations", po::value<int>()->value_name("N")->default_value(defaults.max_iterations),
-      "give up after so many exchanges");
-  add("output,o", texts("FILE"),
-      "write a header (.h), the error curve (.csv), .json or text; may be repeated");
-  add("name", text("ID"), "the prefix of a header's constants (default: the file's name)");
-  add("points", po::value<int>()->value_name("N")->default_value(kDefaultCurvePoints),
-      "evenly spaced points of the error curve");
-  add("json", "print one JSON object");
-}
-
-template <class Choice>
-Choice fit_choice(const std::string& option, const std::string& word,
-                  const std::vector<std::string>& names) {
-  const auto found = std::ranges::find(names, lower_case(word));
-  if (found != names.end()) return static_cast<Choice>(found - names.begin());
-  throw InputError(
-      fmt::format("--{} takes one of {}, not '{}'", option, fmt::join(names, ", "), word));
-}
-
-int read_power(const std::string& option, std::string_view word) {
-  const auto power = parse_integer(trim(word));
-  if (power && *power >= 0 && *power <= kMaxDegree) return static_cast<int>(*power);
-  throw InputError(fmt::format("--{}: '{}' is not a whole number from 0 to the degree limit of {}",
-                               option, word, kMaxDegree));
-}
-
-std::vector<int> read_powers(const std::string& option, const std::string& list) {
-  std::vector<int> powers;
-  for (const std::string& word : split(list, ',')) powers.push_back(read_power(option, word));
-  return powers;
-}
-
-std::map<int, std::string> read_fixed(const Arguments& pairs) {
-  std::map<int, std::string> fixed;
-  for (const std::string& pair : pairs) {
-    const std::vector<std::string> sides = split(pair, '=');
-    if (sides.size() != 2) throw InputError(fmt::format("--fix takes POWER=VALUE, not '{}'", pair));
-    if (!fixed.emplace(read_power("fix", sides[0]), sides[1]).second) {
-      throw InputError(fmt::format("--fix names the power {} twice", sides[0]));
-    }
-  }
-  return fixed;
-}
-
-FitProblem read_fit_problem(const CommandLine& line) {
-  if (line.operands().empty()) throw InputError("fit needs an expression in x, such as 'sin(x)'");
-  const auto text = [&](const char* name, const char* otherwise) {
-    return line.find<std::string>(name).value_or(otherwise);
-  };
-  if (line.has("weight") && text("weight", "").empty()) throw InputError("--weight is empty");
-  const Range range = parse_range(text("range", ""));
-  FitProblem problem{
-      .function = line.operands().front(),
-      .lo = range.lo_text,
-      .hi = range.hi_text,
-      .relative = line.has("relative"),
-      .weight = text("weight", ""),
-      .fixed = read_fixed(line.find<Arguments>("fix").value_or(Arguments())),
-      .format = fit_choice<CoefficientFormat>("format", text("format", "real"), kFitFormatNames),
-      .method = fit_choice<FitMethod>("method", text("method", "remez"), kFitMethodNames)};
-  problem.tolerance = line.find<double>("tolerance").value_or(problem.tolerance);
-  problem.max_iterations = line.find<int>("max-iterations").value_or(problem.max_iterations);
-  return problem;
+  add("degree", value("N"), "the highest power, or a list such as 5,7,9 for one fit each");
+  add("max-error", value("E"), "find the lowest degree with at most this error");
+  add("powers", value("LIST"), "use exactly these powers, such as 1,3,5");
+  add("odd", "use only odd powers");
+  add("even", "use only even powers");
+  line.add_table(fit_options(problem));
+  add("output,o", value<Arguments>("FILE..."),
+      "write a header (.h), the error curve (.csv), .json or text");
+  add("name", value("ID"), "the prefix of a header's constants (default: the file's name)");
+  add("points", value<int>("N")->default_value(kDefaultCurvePoints),
+      "how many evenly spaced points the error curve has");
+  line.add_json();
 }
 
 Basis read_basis(const CommandLine& line) {
@@ -123,16 +56,15 @@ std::vector<Fit> run_fits(const CommandLine& line, FitProblem problem) {
   }
   std::set<std::vector<int>> power_sets;
   if (const auto powers = line.find<std::string>("powers"))
-    power_sets.insert(read_powers("powers", *powers));
+    power_sets.insert(parse_powers(*powers));
   if (const auto degrees = line.find<std::string>("degree")) {
-    for (const int degree : read_powers("degree", *degrees))
-      power_sets.insert(powers_up_to(degree, basis));
+    for (const int degree : parse_powers(*degrees)) power_sets.insert(powers_up_to(degree, basis));
   }
   std::vector<Fit> fits;
   for (const std::vector<int>& powers : power_sets) {
     problem.powers = powers;
     Fit fit = polytrig::fit(problem);
-    // Below a fixed power, several lists have one degree. The last has the most terms.
+    // A fixed high power gives several lists the same degree. Keep the last, which is the longest.
     if (!fits.empty() && fits.back().powers.back() == fit.powers.back()) fits.pop_back();
     fits.push_back(std::move(fit));
   }
@@ -165,12 +97,15 @@ int fit_command(const Arguments& arguments) {
   CommandLine line(
       "Usage: polytrig fit EXPR --range LO:HI (--degree N | --max-error E | --powers LIST) "
       "[OPTIONS]\n\n"
-      "Finds the polynomial with the smallest largest error. For example:\n"
+      "Finds the minimax polynomial: the one whose largest error is the smallest. For example:\n"
       "  polytrig fit 'sin(x)' --range 0:pi/2 --degree 9 --odd --relative --format f32");
-  declare_fit_options(line);
+  FitResults results;
+  declare_fit_options(line, results.problem);
   if (!line.parse(arguments, 1)) return 0;
+  if (line.operands().empty()) throw InputError("fit needs an expression in x, such as 'sin(x)'");
+  if (!line.has("range")) throw InputError("fit needs --range LO:HI");
+  results.problem.function = line.operands().front();
 
-  FitResults results{read_fit_problem(line)};
   const int points = line.find<int>("points").value_or(kDefaultCurvePoints);
   if (points < 2 || points > kMaxCurvePoints) {
     throw InputError(fmt::format("--points takes a number from 2 to {}", kMaxCurvePoints));

@@ -5,19 +5,13 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "remez/options.hpp"
+
 namespace polytrig::cli {
 namespace {
 
-/// Of the JSON, the CSV and the header alike.
+/// The version of the JSON, the CSV and the header.
 constexpr int kFitOutputVersion = 1;
-
-const std::string& fit_format_name(const FitProblem& problem) {
-  return kFitFormatNames[static_cast<std::size_t>(problem.format)];
-}
-
-const std::string& fit_method_name(const FitProblem& problem) {
-  return kFitMethodNames[static_cast<std::size_t>(problem.method)];
-}
 
 const char* error_kind(const FitProblem& problem) {
   return problem.relative ? "relative" : problem.weight.empty() ? "absolute" : "weighted";
@@ -28,8 +22,9 @@ std::string describe_fit_problem(const FitProblem& problem) {
   std::string line = fmt::format("{} on [{}, {}], {} error", problem.function, problem.lo,
                                  problem.hi, error_kind(problem));
   if (!problem.weight.empty()) line += fmt::format(" with weight {}", problem.weight);
-  line += fmt::format(", {} coefficients", fit_format_name(problem));
-  if (problem.method != FitMethod::remez) line += ", method " + fit_method_name(problem);
+  line += fmt::format(", {} coefficients", spelling_of(problem.format));
+  if (problem.method != FitMethod::remez)
+    line += fmt::format(", method {}", spelling_of(problem.method));
   std::ranges::replace_if(
       line, [](unsigned char c) { return c < ' '; }, ' ');
   return line;
@@ -62,7 +57,7 @@ std::string error_lines(const FitProblem& problem, const Fit& fit) {
   } else if (!fit.rounded_error && problem.format != CoefficientFormat::real) {
     text += fmt::format(
         "plain rounding  overflows {}; a range nearer to [-1, 1] needs smaller coefficients\n",
-        fit_format_name(problem));
+        spelling_of(problem.format));
   }
   if (fit.a_priori_bound) text += fmt::format("a-priori bound  {:.6g}\n", *fit.a_priori_bound);
   text +=
@@ -113,8 +108,8 @@ std::string fit_json(const FitResults& results) {
       {"function", problem.function},
       {"range", nlohmann::ordered_json::array({problem.lo, problem.hi})},
       {"error_kind", error_kind(problem)},
-      {"format", fit_format_name(problem)},
-      {"method", fit_method_name(problem)}};
+      {"format", spelling_of(problem.format)},
+      {"method", spelling_of(problem.method)}};
   if (!problem.weight.empty()) object["weight"] = problem.weight;
   if (results.fits.size() == 1) {
     object.update(fit_fields(results.fits.front()));

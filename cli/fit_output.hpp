@@ -14,10 +14,6 @@ struct FitResults {
   std::vector<Fit> fits;
 };
 
-/// The spellings on the command line and in JSON, in the order of the enumerators.
-inline const std::vector<std::string> kFitFormatNames = {"real", "f64", "f32", "f16"};
-inline const std::vector<std::string> kFitMethodNames = {"remez", "chebyshev", "taylor"};
-
 std::string fit_text(const FitResults& results);
 std::string fit_json(const FitResults& results);
 std::string fit_csv(const FitResults& results, int points);

@@ -20,20 +20,19 @@ namespace {
 constexpr int kArchitectureWithoutGpu = 90;
 
 void declare_inspect_options(CommandLine& line) {
-  const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
-  const auto count = [] { return po::value<int>()->value_name("N"); };
   auto add = line.add_options();
-  add("arch", text("SM"), "such as 90 or sm_86 (default: the GPU's, or 90 without one)");
+  add("arch", value("SM"), "such as 90 or sm_86 (default: the GPU's, or 90 without one)");
   add("fast-math", "compile with --use_fast_math");
-  add("output,o", text("DIR"), "write kernel.cu, kernel.ptx and kernel.sass there");
-  add("json", "print one JSON object");
-  add("mode", text("M"), "for a function: throughput (the default), latency or memory");
-  add("chains", count(), "for a function: independent calls in a thread's loop");
-  add("unroll", count(), "for a function: steps in one iteration");
-  add("threads", count(), "for a function: threads in a block");
+  add("output,o", value("DIR"), "write kernel.cu, kernel.ptx and kernel.sass there");
+  line.add_json();
+  add("mode", value(choices<apps::calls::Mode>()),
+      "for a function: what limits the loop (default: throughput)");
+  add("chains", value<int>("N"), "for a function: independent calls in a thread's loop");
+  add("unroll", value<int>("N"), "for a function: steps in one iteration");
+  add("threads", value<int>("N"), "for a function: threads in a block");
   add("free-registers", "for a function: let the compiler trade occupancy for registers");
-  add("method", text("M"), "for mriq: as for 'polytrig mriq' (default: __sinf)");
-  add("input,i", text("INPUT"), "for mriq: the input to plan for (default: scattered)");
+  add("method", value("M"), "for mriq: as for 'polytrig mriq' (default: __sinf)");
+  add("input,i", value("INPUT"), "for mriq: the input to plan for (default: scattered)");
 }
 
 int usual_architecture() {
@@ -74,10 +73,9 @@ InspectedKernel mriq_to_inspect(const CommandLine& line, int architecture) {
                                                ? fourier_sum::limits_of(Device::cuda)
                                                : fourier_sum::limits_for_architecture(architecture);
   const fourier_sum::Extent extent =
-      mriq::extent_of(mriq::load_input(line.find<std::string>("input").value_or("scattered")));
+      mriq::extent_of(mriq::load_input(line.text("input", "scattered")));
   const fourier_sum::Method method = fourier_sum::complete(
-      fourier_sum::parse_method(line.find<std::string>("method").value_or("__sinf")), extent,
-      limits);
+      fourier_sum::parse_method(line.text("method", "__sinf")), extent, limits);
   const fourier_sum::BlockLayout block = fourier_sum::block_layout(method);
   const int samples = fourier_sum::grid_layout(method, extent, limits).chunk_samples;
   return {"MRI-Q with " + fourier_sum::to_string(method),
@@ -89,7 +87,7 @@ InspectedKernel mriq_to_inspect(const CommandLine& line, int architecture) {
 InspectedKernel function_to_inspect(const CommandLine& line) {
   namespace calls = apps::calls;
   refuse_options_of("'polytrig inspect mriq'", {"method", "input"}, line);
-  const calls::Mode mode = calls::parse_mode(line.find<std::string>("mode").value_or("throughput"));
+  const calls::Mode mode = calls::parse_mode(line.text("mode", "throughput"));
   calls::LoopShape shape = calls::candidate_shapes(
       mode, Device::cuda,
       {line.find<int>("chains"), line.find<int>("unroll"), line.find<int>("threads")})[0];
@@ -97,7 +95,7 @@ InspectedKernel function_to_inspect(const CommandLine& line) {
   const calls::Callee callee = calls::load_callee(
       line.operands()[0], {.device = choose_device("auto"), .progress = progress_bar()});
   InspectedKernel kernel{fmt::format("{} in the {} kernel, shape {}", callee.label,
-                                     kernels::spelling_of(mode), to_string(shape)),
+                                     spelling_of(mode), to_string(shape)),
                          {calls::kernel_source(callee, mode, shape, Device::cuda),
                           calls::kTimedKernel,
                           {shape.threads}}};
@@ -123,9 +121,8 @@ int inspect_command(const Arguments& arguments) {
   CommandLine line(
       "Usage: polytrig inspect HEADER|FUNCTION|mriq\n\n"
       "Shows what the compiler makes of a kernel: registers, spills, occupancy and the mix of\n"
-      "instructions. A header, or any function of 'polytrig calls', is put in that command's "
-      "loop.\n"
-      "It needs NVRTC but no GPU.");
+      "instructions. A header, or any function of 'polytrig calls', is put in that command's\n"
+      "loop. It needs NVRTC but no GPU.");
   declare_inspect_options(line);
   if (!line.parse(arguments, 1)) return 0;
   if (line.operands().empty()) throw InputError("inspect needs a header, a function or mriq");

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "cli/table.hpp"
+
 namespace polytrig::cli {
 namespace {
 
@@ -127,7 +129,7 @@ void print_inspection_json(const InspectedKernel& kernel, const runtime::Inspect
                          {"max_warps", occupancy->max_warps},
                          {"source", occupancy->from_driver ? "driver" : "computed"}};
   }
-  fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+  print_json(json);
 }
 
 }  // namespace polytrig::cli

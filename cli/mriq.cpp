@@ -14,32 +14,27 @@
 namespace polytrig::cli {
 namespace {
 
-using Words = std::vector<std::string>;
-
 /// The rows of --compare.
-const Words kComparedOnGpu = {"sinf",  "sincosf", "sincospif",      "__sinf",  "poly:3", "poly:7",
-                              "mix:7", "mix:9",   "__sinf+table:1", "table16", "best"};
-const Words kComparedOnCpu = {"sinf", "poly:3", "poly:5", "poly:7", "poly:9"};
+const Arguments kComparedOnGpu = {"sinf",           "sincosf", "sincospif", "__sinf",
+                                  "poly:3",         "poly:7",  "mix:7",     "mix:9",
+                                  "__sinf+table:1", "table16", "best"};
+const Arguments kComparedOnCpu = {"sinf", "poly:3", "poly:5", "poly:7", "poly:9"};
 
-void declare_mriq_options(CommandLine& line) {
+void declare_mriq_options(CommandLine& line, apps::mriq::Request& request) {
   auto add = line.add_options();
-  add("input,i", po::value<std::string>()->value_name("INPUT"), kMriqInputHelp);
-  add("output,o", po::value<std::string>()->value_name("FILE"), "where Q goes");
-  add("method", po::value<Words>()->value_name("M"),
-      "sinf, sincosf, sincospif, __sinf, poly:DEGREE, mix:DEGREE, table, table16 or best (the "
-      "default); repeat it to compare methods in one run");
+  add("input,i", value("INPUT"), kMriqInputHelp);
+  add("output,o", value("FILE"), "write the result, Q, to this file");
+  add("method", value<Arguments>("M..."),
+      "how sine and cosine are computed: sinf, sincosf, sincospif, __sinf, poly:DEGREE, mix:DEGREE "
+      "(__sinf beside a polynomial), table, table16, or best, the default: the fastest within the "
+      "budget");
   add("compare", "compare the usual methods in one run");
-  add("device", po::value<std::string>()->value_name("D"), "auto (the default), cpu or cuda");
-  add("check", po::value<std::string>()->value_name("C"),
-      "compare with float64 on all voxels (full), some (sample) or none; by default, all if that "
-      "is quick");
-  add("reference", po::value<std::string>()->value_name("FILE"),
-      "compare with this output instead");
-  add_budget_option(line);
+  line.add_device("where the sum is computed (default: auto)");
+  line.add_table(request_options(request));
+  add("reference", value("FILE"), "compare with this output, in place of a float64 sum");
   add("energy", "measure energy and power too (4 seconds a method)");
-  add("save-input", po::value<std::string>()->value_name("FILE"),
-      "write the input, such as a built-in one");
-  add("json", "print one JSON object");
+  add("save-input", value("FILE"), "write the input, such as a built-in one");
+  line.add_json();
 }
 
 apps::mriq::Input input_option(const CommandLine& line) {
@@ -54,9 +49,9 @@ apps::mriq::Input input_option(const CommandLine& line) {
   return input;
 }
 
-/// Those that the user names. --compare adds its own once the input is known.
-Words methods_option(const CommandLine& line) {
-  Words methods = line.find<Words>("method").value_or(Words{});
+/// The methods that the user names. --compare adds its own once the input is known.
+Arguments methods_option(const CommandLine& line) {
+  Arguments methods = line.find<Arguments>("method").value_or(Arguments{});
   if (methods.empty() && !line.has("compare")) methods = {"best"};
   for (const std::string& method : methods) apps::mriq::check_method_spelling(method);
   if ((methods.size() > 1 || line.has("compare")) && line.has("output"))
@@ -94,17 +89,17 @@ int mriq_command(const Arguments& arguments) {
   CommandLine line(
       "Usage: polytrig mriq -i INPUT [-o OUTPUT] [NUM_K] [--method M]\n\n"
       "Computes Parboil's MRI-Q, on the first NUM_K samples if given, and reports time and error.");
-  declare_mriq_options(line);
+  apps::mriq::Request asked;
+  declare_mriq_options(line, asked);
   if (!line.parse(arguments, 1)) return 0;
 
-  const std::string choice = line.find<std::string>("device").value_or("auto");
+  const std::string choice = line.text("device", "auto");
   const Device device = choose_device(choice);
-  apps::mriq::MeasureRequest request{.methods = methods_option(line),
-                                     .budget = budget_option(line)};
+  apps::mriq::MeasureRequest request{.methods = methods_option(line), .budget = asked.budget};
   if (line.has("energy")) request.energy.emplace();
   check_mriq_outputs(line);
   const apps::mriq::Problem problem(input_option(line), device);
-  request.check = choose_check(line.find<std::string>("check").value_or("auto"), problem);
+  request.check = choose_check(asked.check, problem);
   const auto reference_file = line.find<std::string>("reference");
   if (reference_file) {
     request.reference = apps::mriq::unrounded_reference(
@@ -117,7 +112,7 @@ int mriq_command(const Arguments& arguments) {
     fmt::print(stderr, "Note: {}.\n", runtime::ptx_fallback_note());
   }
   if (line.has("compare")) {
-    const Words usual =
+    const Arguments usual =
         methods_that_fit(device == Device::cuda ? kComparedOnGpu : kComparedOnCpu, problem);
     request.methods.insert(request.methods.begin(), usual.begin(), usual.end());
   }

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "apps/mriq/load.hpp"
 #include "fourier_sum/plan.hpp"
 #include "polytrig/error.hpp"
@@ -18,19 +16,6 @@ apps::mriq::Input load_input_with_notes(const std::string& name) {
   apps::mriq::Input input = apps::mriq::load_input(name);
   if (const auto note = ignored_arrays_note(input)) fmt::print(stderr, "Note: {}.\n", *note);
   return input;
-}
-
-void add_budget_option(CommandLine& line) {
-  line.add_options()("max-rel-l2", po::value<double>()->value_name("E"),
-                     "the error budget as a relative L2 error, in place of Parboil's rule");
-}
-
-apps::mriq::Budget budget_option(const CommandLine& line) {
-  const std::optional<double> limit = line.find<double>("max-rel-l2");
-  if (limit && !(*limit > 0 && std::isfinite(*limit))) {
-    throw InputError("--max-rel-l2 must be a positive number");
-  }
-  return {limit};
 }
 
 Arguments methods_that_fit(const Arguments& methods, const apps::mriq::Problem& problem) {

@@ -148,7 +148,7 @@ void print_measurements_json(const Problem& problem, const Measurements& measure
       json["results"].push_back(entry);
     }
   }
-  fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+  print_json(json);
 }
 
 }  // namespace polytrig::cli

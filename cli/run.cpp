@@ -18,17 +18,15 @@ using experiments::usual_results_folder;
 
 void declare_run_options(CommandLine& line) {
   auto add = line.add_options();
-  add("output,o", po::value<std::string>()->value_name("DIR"),
-      "the folder for the results (default: results/NAME)");
-  add("device", po::value<std::string>()->value_name("D"),
-      "auto, cpu or cuda, in place of the config's");
-  add("data", po::value<std::string>()->value_name("DIR"),
+  add("output,o", value("DIR"), "the folder for the results (default: results/NAME)");
+  line.add_device("where the points run, in place of the config's device");
+  add("data", value("DIR"),
       "where to find input files that are not beside the config (default: $POLYTRIG_DATA_DIR)");
   add("dry-run", "list the points and measure nothing");
   add("fresh", "measure every point again");
   add("keep-failures", "do not try again the points that failed before");
   add("list", "list the shipped configs");
-  add("json", "print one JSON object");
+  line.add_json();
 }
 
 void list_shipped_configs() {
@@ -45,7 +43,7 @@ Config config_of(const CommandLine& line) {
   if (line.operands().empty())
     throw InputError("run needs a config; --list shows the shipped ones");
   Config config = experiments::load_config(line.operands().front());
-  config.device = line.find<std::string>("device").value_or(config.device);
+  config.device = line.text("device", config.device);
   config.data_folder = experiments::choose_data_folder(line.find<std::string>("data"));
   return config;
 }
@@ -64,8 +62,8 @@ void print_points(const Config& config, bool as_json) {
   print_table(rows, rows[0].size());
 }
 
-/// Only a new process gets a working GPU again. --fresh has already retired the old results, and
-/// would now retire the new ones.
+/// After a kernel faults, only a new process gets a working GPU again. --fresh is dropped: it has
+/// already set the old results aside, and would now do the same to the new ones.
 [[noreturn]] void resume_in_new_process(const Arguments& arguments) {
   Arguments words = {"polytrig", "run", "--keep-failures"};
   std::ranges::copy_if(arguments, std::back_inserter(words), [](const std::string& word) {
@@ -115,10 +113,9 @@ void print_run(const Config& config, const RunReport& report, const std::string&
 int run_command(const Arguments& arguments) {
   CommandLine line(
       "Usage: polytrig run CONFIG [-o DIR]\n\n"
-      "Measures each point of a sweep, and writes DIR/results.jsonl and DIR/results.csv. CONFIG is "
-      "a\n"
-      "TOML file or the name of a shipped config. The same command resumes a run that was "
-      "stopped.");
+      "Measures each point of a sweep, and writes DIR/results.jsonl and DIR/results.csv. CONFIG "
+      "is\n"
+      "a TOML file or the name of a shipped config. The same command resumes an interrupted run.");
   declare_run_options(line);
   if (!line.parse(arguments, 1)) return 0;
   if (line.has("list")) {

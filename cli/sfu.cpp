@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/table.hpp"
 #include "experiments/provenance.hpp"
 #include "polytrig/error.hpp"
 
@@ -31,7 +32,7 @@ void print_sfu_json(const nlohmann::ordered_json& result, Device device) {
   json.update(result);
   json["provenance"] = experiments::machine_provenance(device);
   json["provenance"]["date"] = experiments::timestamp();
-  fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+  print_json(json);
 }
 
 int sfu_command(const Arguments& arguments) {

@@ -20,7 +20,7 @@
 namespace polytrig::cli {
 namespace {
 
-/// Between them they are bound by each of the model's resources.
+/// Each resource of the model is the bottleneck of at least one of these.
 const Arguments kPredictedMethods = {"sinf",           "sincospif",       "__sinf", "poly:7",
                                      "poly:11",        "mix:7",           "table",  "table16",
                                      "__sinf+table:1", "__sinf+table16:0"};
@@ -28,13 +28,8 @@ const Arguments kMethodsWithoutTensorCores = {"sinf", "__sinf", "poly:7"};
 
 void add_machine_options(CommandLine& line, const char* machine) {
   auto add = line.add_options();
-  add("machine", po::value<std::string>()->value_name("M")->default_value(machine),
-      "hopper, gtx480 or a machine file");
-  add("json", "print one JSON object");
-}
-
-kernels::Machine machine_option(const CommandLine& line) {
-  return kernels::load_machine(line.find<std::string>("machine").value_or(""));
+  add("machine", value("M")->default_value(machine), "hopper, gtx480 or a machine file");
+  line.add_json();
 }
 
 /// Every machine is given the instructions that Hopper would run on the standard input.
@@ -124,10 +119,9 @@ int sfu_calibrate_command(const Arguments& arguments) {
   CommandLine line(
       "Usage: polytrig sfu calibrate -o FILE\n\nFits a machine file to microbenchmarks on this "
       "GPU.");
-  line.add_options()("output,o", po::value<std::string>()->value_name("FILE")->required(),
-                     "the machine file");
+  line.add_options()("output,o", value("FILE")->required(), "the machine file");
   if (!line.parse(arguments, 0)) return 0;
-  const std::string path = line.find<std::string>("output").value_or("");
+  const std::string path = line.text("output");
   require_writable(path);
 
   const std::vector<kernels::Observation> observations = kernels::observe_gpu(progress_bar());
@@ -152,13 +146,13 @@ int sfu_predict_command(const Arguments& arguments) {
   CommandLine line(
       "Usage: polytrig sfu predict [--machine M] [--method M]... [--validate]\n\n"
       "Models MRI-Q's time and energy from the instructions of its inner loops.");
-  line.add_options()("method", po::value<Arguments>()->value_name("M"),
-                     "as for `polytrig mriq`; may be repeated")("validate",
-                                                                "also measure them on this GPU");
+  auto add = line.add_options();
+  add("method", value<Arguments>("M..."), "a method, as for `polytrig mriq`");
+  add("validate", "also measure the methods on this GPU");
   add_machine_options(line, "hopper");
   if (!line.parse(arguments, 0)) return 0;
 
-  const kernels::Machine machine = machine_option(line);
+  const kernels::Machine machine = kernels::load_machine(line.text("machine"));
   const Arguments methods = line.find<Arguments>("method").value_or(
       machine.pipes.contains(runtime::Pipe::tensor) ? kPredictedMethods
                                                     : kMethodsWithoutTensorCores);
@@ -183,16 +177,16 @@ int sfu_require_command(const Arguments& arguments) {
       "The defaults are the 2015 study's claims.");
   double speed_up = 1.2;
   double power_ratio = 125.0 / 185;
-  line.add_options()("speed-up", po::value(&speed_up)->value_name("S"),
-                     "over today's unit (default 1.2)")(
-      "power-ratio", po::value(&power_ratio)->value_name("P"), "to today's unit (default 125/185)");
+  auto add = line.add_options();
+  add("speed-up", po::value(&speed_up)->value_name("S"), "over today's unit (default: 1.2)");
+  add("power-ratio", po::value(&power_ratio)->value_name("P"), "to today's (default: 125/185)");
   add_machine_options(line, "gtx480");
   if (!line.parse(arguments, 0)) return 0;
   if (!(speed_up > 0 && power_ratio > 0 && std::isfinite(speed_up * power_ratio))) {
     throw InputError("--speed-up and --power-ratio must be positive numbers");
   }
 
-  const kernels::Machine machine = machine_option(line);
+  const kernels::Machine machine = kernels::load_machine(line.text("machine"));
   const kernels::PipeCosts today = machine.costs(runtime::Pipe::sfu);
   const kernels::RequiredSfu needed =
       required_sfu(machine, standard_pair_work("__sinf"), speed_up, power_ratio);

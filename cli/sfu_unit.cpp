@@ -21,14 +21,9 @@ using apps::mriq::UnitVerdict;
 
 void add_unit_options(CommandLine& line) {
   auto add = line.add_options();
-  add("input,i", po::value<Arguments>()->value_name("INPUT"),
-      "an MRI-Q input, as for `polytrig mriq`; may be repeated");
-  add("device", po::value<std::string>()->value_name("D"), "where MRI-Q runs: auto, cpu or cuda");
-  add("json", "print one JSON object");
-}
-
-Device unit_device(const CommandLine& line) {
-  return choose_device(line.find<std::string>("device").value_or("auto"));
+  add("input,i", value<Arguments>("INPUT..."), "an MRI-Q input, as for `polytrig mriq`");
+  line.add_device("where MRI-Q runs (default: auto)");
+  line.add_json();
 }
 
 std::string short_input_name(const std::string& input) {
@@ -71,8 +66,8 @@ void print_units(const std::vector<UnitVerdict>& verdicts, const Arguments& inpu
       "\nA unit is SEGMENTS/DEGREE/COEFFICIENT_BITS/DATAPATH_BITS. Errors are exhaustive.\n");
 }
 
-/// On every float from 0 to `hi`. The unit proper shows best on the first quarter turn, where the
-/// multiplication by 1 / (2 pi) before it adds least.
+/// The error of __sinf on every float from 0 to `hi`. The first quarter turn shows the hardware's
+/// own error best, because the multiplication by 1 / (2 pi) before it adds least there.
 double real_sfu_error(double hi) {
   const FunctionSpec spec{.lo = 0, .hi = static_cast<float>(hi)};
   for (const auto& [name, findings] : kernels::check_library(spec, Device::cuda)) {
@@ -90,18 +85,18 @@ int sfu_unit_command(const Arguments& arguments) {
       "Models a table-and-polynomial sine unit bit for bit. With a GPU, measures __sinf beside "
       "it.");
   kernels::UnitDesign design;
-  const auto number = [](int& field) {
-    return po::value(&field)->value_name("N")->default_value(field);
-  };
-  auto add = line.add_options();
-  add("segments", number(design.segments), "in a quarter turn: a power of two up to 4096");
-  add("degree", number(design.degree), "0, 1 or 2");
-  add("coefficient-bits", number(design.coefficient_bits), "after the binary point: 4 to 26");
-  add("datapath-bits", number(design.datapath_bits), "of the phase in a quarter turn: up to 24");
+  line.add_table(
+      {{"segments", "N", field(design.segments),
+        "table entries in a quarter turn: a power of two up to 4096"},
+       {"degree", "0|1|2", field(design.degree), "the degree of each segment's polynomial"},
+       {"coefficient-bits", "N", field(design.coefficient_bits),
+        "a coefficient's bits after the binary point: 4 to 26"},
+       {"datapath-bits", "N", field(design.datapath_bits),
+        "the bits of the phase within a quarter turn: up to 24"}});
   add_unit_options(line);
   if (!line.parse(arguments, 0)) return 0;
 
-  const Device device = unit_device(line);
+  const Device device = choose_device(line.text("device", "auto"));
   const Arguments inputs = line.find<Arguments>("input").value_or(Arguments{});
   UnitVerdict verdict{kernels::build_unit(design)};
   verdict.max_error = exhaustive_error(verdict.unit);
@@ -136,11 +131,11 @@ int sfu_smallest_command(const Arguments& arguments) {
       "Finds, for each degree, the unit with the fewest table bits and multiplier cells on which\n"
       "MRI-Q meets the budget for every input. Without a GPU, give it small inputs.");
   add_unit_options(line);
-  add_budget_option(line);
+  apps::mriq::Budget budget;
+  line.add_table({budget_option(budget)});
   if (!line.parse(arguments, 0)) return 0;
 
-  const Device device = unit_device(line);
-  const apps::mriq::Budget budget = budget_option(line);
+  const Device device = choose_device(line.text("device", "auto"));
   const Arguments inputs = line.find<Arguments>("input").value_or(Arguments{"scattered"});
   std::deque<apps::mriq::Problem> loaded;
   std::vector<const apps::mriq::Problem*> problems;

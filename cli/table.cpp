@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 namespace polytrig::cli {
 
@@ -20,6 +21,10 @@ void print_table(const std::vector<TableRow>& rows, std::size_t text_columns) {
   }
   for (const std::string& line : lines)
     fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+}
+
+void print_json(const nlohmann::ordered_json& json) {
+  fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
 }
 
 std::string with_spread(const runtime::Summary& summary) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,10 @@ using TableRow = std::vector<std::string>;
 /// left and the others to the right. A column without any value is left out.
 void print_table(const std::vector<TableRow>& rows, std::size_t text_columns = 1);
 
-/// The median, and the interquartile range as a part of it.
+/// Bytes that are not UTF-8, as in some file names, are replaced.
+void print_json(const nlohmann::ordered_json& json);
+
+/// The median, then the interquartile range as a percentage of it.
 std::string with_spread(const runtime::Summary& summary);
 
 }  // namespace polytrig::cli

@@ -21,18 +21,6 @@ using apps::mriq::TuneResult;
 
 constexpr double kMaxTuneSeconds = 24 * 3600;
 
-apps::mriq::TuneRequest tune_request(const CommandLine& line) {
-  apps::mriq::TuneRequest request{.budget = budget_option(line)};
-  request.seconds = line.find<double>("seconds").value_or(request.seconds);
-  if (!(request.seconds > 0 && request.seconds <= kMaxTuneSeconds)) {
-    throw InputError(fmt::format("--seconds must be above 0 and at most {}", kMaxTuneSeconds));
-  }
-  for (const std::string& method : line.find<Arguments>("method").value_or(Arguments{})) {
-    request.methods.push_back(fourier_sum::parse_method(method));
-  }
-  return request;
-}
-
 void print_tuning(const apps::mriq::Problem& problem, const TuneResult& result,
                   const apps::mriq::Budget& budget, const std::filesystem::path& file) {
   fmt::print("{}\n{} kernels tried{}. The budget is {}.\n\n", describe_problem(problem),
@@ -72,7 +60,7 @@ void print_tuning_json(const apps::mriq::Problem& problem, const TuneResult& res
     entry.update(time_and_quality_json(trial.kernel_ms, trial.quality));
     json["results"].push_back(entry);
   }
-  fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+  print_json(json);
 }
 
 }  // namespace
@@ -80,22 +68,26 @@ void print_tuning_json(const apps::mriq::Problem& problem, const TuneResult& res
 int tune_command(const Arguments& arguments) {
   CommandLine line(
       "Usage: polytrig tune [-i INPUT] [--max-rel-l2 E] [--seconds S] [--method M]...\n\n"
-      "Searches MRI-Q's methods, shares and launch shapes for this GPU and inputs of this size.\n"
+      "Finds each MRI-Q method's fastest launch settings for this GPU and inputs of this size.\n"
       "`polytrig mriq` then uses what it found.");
+  apps::mriq::TuneRequest request;
   auto add = line.add_options();
-  add("input,i", po::value<std::string>()->value_name("INPUT")->default_value("scattered"),
-      kMriqInputHelp);
-  add("method", po::value<Arguments>()->value_name("M"), "tune only this method; may be repeated");
-  add_budget_option(line);
-  add("seconds", po::value<double>()->value_name("S"), "the time limit (default 60)");
-  add("json", "print one JSON object");
+  add("input,i", value("INPUT")->default_value("scattered"), kMriqInputHelp);
+  add("method", value<Arguments>("M..."), "tune only these methods");
+  line.add_table(
+      {budget_option(request.budget), {"seconds", "S", field(request.seconds), "the time limit"}});
+  line.add_json();
   if (!line.parse(arguments, 0)) return 0;
 
-  const apps::mriq::TuneRequest request = tune_request(line);
+  if (!(request.seconds > 0 && request.seconds <= kMaxTuneSeconds)) {
+    throw InputError(fmt::format("--seconds must be above 0 and at most {}", kMaxTuneSeconds));
+  }
+  for (const std::string& method : line.find<Arguments>("method").value_or(Arguments{})) {
+    request.methods.push_back(fourier_sum::parse_method(method));
+  }
   runtime::require_gpu("tune");
   const std::filesystem::path file = apps::mriq::writable_tuning_file();
-  const apps::mriq::Problem problem(
-      load_input_with_notes(line.find<std::string>("input").value_or("")), Device::cuda);
+  const apps::mriq::Problem problem(load_input_with_notes(line.text("input")), Device::cuda);
   const TuneResult result = tune(problem, request, progress_bar());
 
   std::vector<apps::mriq::TunedMethod> tuned;

@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/table.hpp"
 #include "cli/verify_output.hpp"
 #include "kernels/header/verify.hpp"
 #include "polytrig/error.hpp"
@@ -28,7 +29,7 @@ void print_audit_json(const Contract& contract, const Verification& audit,
   for (const auto& [name, findings] : library) {
     json["library"][name] = findings ? findings_json(*findings) : nlohmann::ordered_json();
   }
-  fmt::print("{}\n", json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+  print_json(json);
 }
 
 void print_audit(const Contract& contract, const Verification& audit,
@@ -51,22 +52,20 @@ void print_audit(const Contract& contract, const Verification& audit,
 int verify_command(const Arguments& arguments) {
   CommandLine line(
       "Usage: polytrig verify FILE\n\n"
-      "Compiles a generated header and holds it to its contract, on every f32 or f16 input of its\n"
-      "domain or on a sample of the f64 ones.");
+      "Compiles a generated header and checks the claims in its opening comment, on every\n"
+      "f32 or f16 input of its domain, or on a sample of the f64 ones.");
   auto add = line.add_options();
-  add("device", po::value<std::string>()->value_name("D")->default_value("auto"),
-      "auto, cpu or cuda");
-  add("name", po::value<std::string>()->value_name("ID"),
-      "which function, if the file has several");
+  line.add_device("where the function is checked (default: auto)");
+  add("name", value("ID"), "which function, if the file has several");
   add("no-compare", "do not measure sinf and __sinf as well");
-  add("json", "print one JSON object");
+  line.add_json();
   if (!line.parse(arguments, 1)) return 0;
   if (line.operands().empty()) throw InputError("verify needs the header's file");
 
   const std::string& path = line.operands().front();
   const std::string text = read_file(path, kMaxVerifiedBytes);
   const Contract contract = read_contract(text, line.find<std::string>("name"));
-  const Device device = choose_device(line.find<std::string>("device").value_or(""));
+  const Device device = choose_device(line.text("device", "auto"));
   Verification audit;
   try {
     audit = verify(text, contract, device, progress_bar());

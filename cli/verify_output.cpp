@@ -38,8 +38,8 @@ nlohmann::ordered_json checked_header_json(const Contract& contract, const Check
   nlohmann::ordered_json json = {{"version", 1},
                                  {"name", contract.name},
                                  {"function", spec.function},
-                                 {"type", kernels::spelling_of(spec.type)},
-                                 {"unit", kernels::spelling_of(spec.unit)},
+                                 {"type", spelling_of(spec.type)},
+                                 {"unit", spelling_of(spec.unit)},
                                  {"range", nullptr},
                                  {"method", contract.method},
                                  {"operations", contract.operations},
@@ -53,8 +53,8 @@ nlohmann::ordered_json checked_header_json(const Contract& contract, const Check
 void print_checked_header(const Contract& contract, const CheckResult& findings, Device device) {
   const FunctionSpec& spec = contract.subject;
   const auto number = [&](double x) { return kernels::decimal_text(x, spec.type); };
-  fmt::print("{}: {} of {}{}, {}\n", contract.name, spec.function, kernels::spelling_of(spec.type),
-             kernels::has_unit(spec) ? fmt::format(" {}", kernels::spelling_of(spec.unit)) : "",
+  fmt::print("{}: {} of {}{}, {}\n", contract.name, spec.function, spelling_of(spec.type),
+             kernels::has_unit(spec) ? fmt::format(" {}", spelling_of(spec.unit)) : "",
              kernels::takes_every_input(spec)
                  ? "for every input"
                  : fmt::format("from {} to {} (no range check)", number(spec.lo), number(spec.hi)));

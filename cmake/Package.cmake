@@ -9,6 +9,8 @@ install(DIRECTORY include/polytrig TYPE INCLUDE)
 install(FILES cmake/private_headers.md DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/polytrig/private
         RENAME README.md)
 install(DIRECTORY examples experiments/configs DESTINATION ${CMAKE_INSTALL_DATADIR}/polytrig)
+install(FILES cli/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
+        RENAME polytrig)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
 install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
@@ -16,7 +18,7 @@ configure_package_config_file(cmake/polytrigConfig.cmake.in package/polytrigConf
   INSTALL_DESTINATION ${package_folder})
 write_basic_package_version_file(package/polytrigConfigVersion.cmake
   COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/polytrigGenerate.cmake
+install(FILES ${PROJECT_BINARY_DIR}/package/polytrigGenerate.cmake
               ${PROJECT_BINARY_DIR}/package/polytrigConfig.cmake
               ${PROJECT_BINARY_DIR}/package/polytrigConfigVersion.cmake
         DESTINATION ${package_folder})

@@ -58,8 +58,6 @@ using kernels::result_count;
 using kernels::round_to;
 using kernels::satisfies;
 using kernels::spacing;
-using kernels::spelling_of;
-using kernels::spellings;
 using kernels::takes_every_input;
 using kernels::traits;
 using kernels::truncate_to;

@@ -12,6 +12,7 @@
 
 #include "kernels/families/function_spec.hpp"
 #include "kernels/verify/findings.hpp"
+#include "polytrig/generate.hpp"
 #include "polytrig/progress.hpp"
 #include "runtime/device.hpp"
 
@@ -38,6 +39,10 @@ struct CalleeContext {
 
 /// Throws InputError, or CheckFailed for a request whose budget cannot be met.
 Callee load_callee(const std::string& spelling, const CalleeContext& context = {});
+
+/// The same for a request that is already parsed.
+Callee generate_callee(const std::string& label, GenerateRequest request,
+                       const CalleeContext& context);
 
 /// The statement that calls `function` with `arguments` and stores its results in y.
 std::string call_statement(const FunctionSpec& spec, std::string_view function,

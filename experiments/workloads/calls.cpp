@@ -4,9 +4,10 @@
 #include "apps/calls/library.hpp"
 #include "apps/calls/meaning.hpp"
 #include "apps/calls/tune.hpp"
+#include "experiments/option_axes.hpp"
 #include "experiments/workloads/list.hpp"
-#include "experiments/workloads/spelled_axis.hpp"
 #include "kernels/families/family.hpp"
+#include "kernels/search/request.hpp"
 #include "polytrig/expression.hpp"
 
 namespace polytrig::experiments {
@@ -14,12 +15,18 @@ namespace {
 
 namespace calls = apps::calls;
 
-/// Shapes differ in the calls that they make. For this many, milliseconds read as ns a call.
+/// Loops of different shapes make different numbers of calls, so times are scaled to this many.
+/// Milliseconds then read as nanoseconds a call.
 constexpr int kRecordedCalls = 1000000;
 
-/// The axes that are options of `polytrig generate`.
-constexpr std::array kRequestAxes = {"degree", "max_error", "max_ulp",   "type",
-                                     "unit",   "target",    "reduction", "rounding"};
+/// The options of `generate` that are axes. The range belongs to the input, and mix is a method.
+Options generate_axes(GenerateRequest& request) {
+  Options options = kernels::generate_options(request);
+  std::erase_if(options, [](const Option& option) {
+    return option.name == "range" || option.name == "mix" || option.name == "name";
+  });
+  return options;
+}
 
 bool is_generated(const Json& point) {
   return point["method"] == "poly" || point["method"] == "mix";
@@ -33,17 +40,15 @@ Json read_calls_method(const Entry& entry) {
   return entry.choice(names);
 }
 
-std::string request_spelling(const Json& point) {
-  std::string text = point["function"];
-  for (const char* name : kRequestAxes) {
-    if (point.contains(name)) text += fmt::format(",{}={}", name, plain_text(point[name]));
-  }
-  return point["method"] == "mix" ? text + ",mix=yes" : text;
+GenerateRequest request_of(const Json& point) {
+  GenerateRequest request{.function = point["function"], .mix = point["method"] == "mix"};
+  read_point(generate_axes(request), point);
+  return request;
 }
 
-bool request_needs_gpu(const Json& point) {
-  return point["method"] == "mix" || point.value("type", "") == "f16x2" ||
-         point.value("target", "") == "cuda" || point.value("rounding", "rn") != "rn";
+bool needs_a_gpu(const GenerateRequest& request) {
+  return request.mix || request.type == Type::f16x2 || request.target == CodeTarget::cuda ||
+         request.rounding != Rounding::rn;
 }
 
 class CallsTrial : public Trial {
@@ -66,15 +71,15 @@ class CallsTrial : public Trial {
         throw Skip("the range leaves the domain of " + method);
     }
     const bool needs_gpu =
-        callee_.cuda_only || request_needs_gpu(point) || !compiler_options(point).empty();
+        callee_.cuda_only || needs_a_gpu(request_of(point)) || !compiler_options(point).empty();
     if (needs_gpu && problem.device() == Device::cpu) throw Skip("the function needs a GPU");
   }
 
-  /// What is generated follows from the point and the program.
+  /// Empty for a generated function, whose text the point and this program determine.
   [[nodiscard]] std::string source_hash() const override { return callee_.definitions; }
 
   void compile() override {
-    if (is_generated(point_)) callee_ = load_callee(request_spelling(point_), context_);
+    if (is_generated(point_)) callee_ = generate_callee(name(), request_of(point_), context_);
     callee_.compiler_options = compiler_options(point_);
     precompile(callee_, problem_, choice_);
   }
@@ -98,13 +103,19 @@ class CallsTrial : public Trial {
   std::optional<runtime::Contender> contender() override { return runner_->contender(); }
 
  private:
+  /// Such as "poly:7" or "poly:2ulp".
+  [[nodiscard]] std::string name() const {
+    const GenerateRequest request = request_of(point_);
+    std::string text = point_["method"];
+    if (request.degree) text += fmt::format(":{}", *request.degree);
+    if (request.max_error) text += fmt::format(":{:g}", evaluate_constant(*request.max_error));
+    if (request.max_ulp) text += fmt::format(":{:g}ulp", evaluate_constant(*request.max_ulp));
+    return text;
+  }
+
   [[nodiscard]] Json details() const {
-    std::string name = point_["method"];
-    if (point_.contains("degree")) name += ':' + plain_text(point_["degree"]);
-    if (point_.contains("max_error")) name += fmt::format(":{:g}", point_.value("max_error", 0.0));
-    if (point_.contains("max_ulp")) name += fmt::format(":{:g}ulp", point_.value("max_ulp", 0.0));
     Json json;
-    json["name"] = name;
+    json["name"] = name();
     json["family"] = point_["method"];
     if (point_.contains("degree")) json["degree"] = point_["degree"];
     json["mode"] = point_["mode"];
@@ -146,9 +157,10 @@ class CallsBench : public Bench {
 
 void settle_calls(Json& point) {
   if (!is_generated(point)) {
-    for (const char* name : kRequestAxes) point.erase(name);
-  } else if (point.count("degree") + point.count("max_error") + point.count("max_ulp") != 1) {
-    throw InputError("poly and mix need exactly one of degree, max_error and max_ulp");
+    GenerateRequest unused;
+    for (const std::string& key : option_keys(generate_axes(unused))) point.erase(key);
+  } else if (kernels::budget_count(request_of(point)) != 1) {
+    throw InputError("poly and mix need exactly one of degree, max_abs_error and max_ulp");
   }
 }
 
@@ -171,17 +183,17 @@ std::vector<std::string> calls_baselines() {
 }  // namespace
 
 Workload calls_workload() {
+  std::vector<Axis> axes = {
+      input_axis(with_usual("sin", word_axis("function", check_calls_function))),
+      input_axis(with_usual("-pi:pi", word_axis("range", parse_range))),
+      input_axis(with_usual("throughput", option_axis({"mode", choices<calls::Mode>()}))),
+      with_usual("poly", {"method", read_calls_method})};
+  GenerateRequest unused;
+  for (const Option& option : generate_axes(unused)) axes.push_back(option_axis(option));
+  for (const char* name : {"chains", "unroll", "threads"})
+    axes.push_back(integer_axis(name, 1, 1024));
   return {.name = "calls",
-          .axes = with_compiler_flags(
-              {input_axis(with_usual("sin", word_axis("function", check_calls_function))),
-               input_axis(with_usual("-pi:pi", word_axis("range", parse_range))),
-               input_axis(with_usual("throughput", spelled_axis<calls::Mode>("mode"))),
-               with_usual("poly", {"method", read_calls_method}), integer_axis("degree", 0, 40),
-               number_axis("max_error", 1e-300, 1e300), number_axis("max_ulp", 0.5, 1e300),
-               spelled_axis<Type>("type"), spelled_axis<Unit>("unit"),
-               spelled_axis<CodeTarget>("target"), spelled_axis<Period>("reduction"),
-               spelled_axis<Rounding>("rounding"), integer_axis("chains", 1, 1024),
-               integer_axis("unroll", 1, 1024), integer_axis("threads", 1, 1024)}),
+          .axes = with_compiler_flags(axes),
           .baselines = calls_baselines(),
           .settle = settle_calls,
           .open = open_bench<CallsBench>};

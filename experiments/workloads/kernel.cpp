@@ -2,10 +2,11 @@
 #include <algorithm>
 
 #include "apps/user_kernel/harness.hpp"
+#include "experiments/option_axes.hpp"
 #include "experiments/workloads/kernel_config.hpp"
 #include "experiments/workloads/list.hpp"
 #include "experiments/workloads/recommend.hpp"
-#include "experiments/workloads/spelled_axis.hpp"
+#include "kernels/search/spelling.hpp"
 #include "support/files.hpp"
 
 namespace polytrig::experiments {
@@ -32,7 +33,7 @@ class KernelTrial : public Trial {
   KernelTrial(user_kernel::Harness& harness, const Json& point)
       : harness_(harness), substitute_(substitute_of(point)), options_(compiler_options(point)) {}
 
-  /// The header follows from the point, the input and the program.
+  /// The header is left out: the point, the input and this program determine it.
   [[nodiscard]] std::string source_hash() const override { return harness_.source_hash(); }
 
   void compile() override {
@@ -139,8 +140,9 @@ Workload kernel_workload() {
                                                    "within:1e-4", "within:1e-6"},
                           word_axis("method", user_kernel::parse_substitute)),
                with_usual(std::vector{5, 7, 9, 11}, integer_axis("degree", 1, 23)),
-               spelled_axis<Period>("reduction"), spelled_axis<Rounding>("rounding")}),
-          .options = {"kernel", "max_error"},
+               option_axis({"reduction", choices<Period>()}),
+               option_axis({"rounding", choices<Rounding>()})}),
+          .options = {"kernel", "max_rel_l2", "max_error"},
           .baselines = {"original"},
           .check = check_kernel_config,
           .settle = settle_substitute,

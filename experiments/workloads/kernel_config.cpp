@@ -7,6 +7,7 @@
 #include <cctype>
 #include <limits>
 
+#include "experiments/option_axes.hpp"
 #include "support/text.hpp"
 
 namespace polytrig::experiments {
@@ -109,7 +110,7 @@ void read_data_source(const Entry& table, const Config& config, Data& data) {
   }
 }
 
-/// `position` counts from 1, and is the usual seed, so that no two arrays are drawn alike.
+/// `position` counts from 1. It is the default seed, so that no two arrays get the same values.
 Data data_of(const Entry& entry, std::size_t position, const Config& config) {
   Data data{.name = fmt::format("argument {}", position), .place = entry.place, .seed = position};
   if (entry.kind != Entry::Kind::table) {
@@ -135,7 +136,9 @@ apps::user_kernel::Description kernel_description(const Config& config) {
   for (const Axis& axis : config.workload->axes) {
     if (const Entry* entry = table.find(axis.name)) entry->refuse("move it above [kernel]");
   }
-  if (const Entry* entry = table.find("max_error")) entry->refuse("move it above [kernel]");
+  for (const std::string& key : config.workload->options) {
+    if (const Entry* entry = table.find(key)) entry->refuse("move it above [kernel]");
+  }
   table.allow_only({"file", "name", "template", "include", "define", "std", "grid", "block",
                     "shared_bytes", "arguments", "globals"});
   apps::user_kernel::Description description{.file = config.folder / table.at("file").text(),
@@ -163,8 +166,13 @@ apps::user_kernel::Description kernel_description(const Config& config) {
 }
 
 double kernel_budget(const Config& config) {
-  const Entry* entry = config.document.find("max_error");
-  return entry != nullptr ? entry->number(0, kLargestNumber) : kUsualKernelBudget;
+  // max_error is release 0.1's name for the key.
+  double budget = kUsualKernelBudget;
+  const Limits limits{0, kLargestNumber};
+  read_table({{"max-rel-l2", "E", field(budget), "", limits},
+              {"max-error", "E", field(budget), "", limits}},
+             config.document);
+  return budget;
 }
 
 }  // namespace polytrig::experiments

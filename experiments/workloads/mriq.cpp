@@ -3,8 +3,10 @@
 
 #include "apps/mriq/choose.hpp"
 #include "apps/mriq/load.hpp"
+#include "apps/mriq/request.hpp"
 #include "apps/mriq/slice.hpp"
 #include "apps/mriq/synthetic.hpp"
+#include "experiments/option_axes.hpp"
 #include "experiments/workloads/list.hpp"
 #include "experiments/workloads/mriq_point.hpp"
 #include "fourier_sum/kernel_source.hpp"
@@ -15,24 +17,26 @@ namespace {
 
 namespace mriq = apps::mriq;
 
-struct MriqOptions {
-  std::string check = "auto";
+struct MriqOptions : mriq::Request {
   bool slice = false;
-  mriq::Budget budget;
 };
 
+/// The keys at the top of a config. max_error is release 0.1's name for max_rel_l2.
+Options mriq_keys(MriqOptions& options) {
+  Options keys = mriq::request_options(options);
+  keys.emplace_back(mriq::budget_option(options.budget)).name = "max-error";
+  keys.push_back({"slice", "", field(options.slice)});
+  return keys;
+}
+
 MriqOptions mriq_options(const Config& config) {
-  MriqOptions options{.slice = config.document.is_set("slice")};
-  if (const Entry* entry = config.document.find("check")) {
-    options.check = entry->choice({"auto", "full", "sample"});
-  }
-  if (const Entry* entry = config.document.find("max_error")) {
-    options.budget.max_rel_l2_error = entry->number(1e-30, 1e30);
-  }
+  MriqOptions options;
+  read_table(mriq_keys(options), config.document);
+  if (options.check == "none") config.document.at("check").refuse("a sweep checks every point");
   return options;
 }
 
-/// A recipe is recorded in lower case, and a path as it was typed.
+/// A built-in input's name is recorded in lower case, and a path as it was typed.
 Json read_mriq_input(const Entry& entry) {
   const std::string word = entry.word();
   return entry.blame([&] { return mriq::parse_recipe(word); }) ? word : entry.text();
@@ -101,7 +105,7 @@ class MriqBench : public Bench {
   }
 
  private:
-  /// Says so the first time.
+  /// Whether rounding the input to float32 already breaks the budget. Prints a note the first time.
   bool rounding_misses_budget() {
     if (!rounding_misses_budget_) {
       const auto note = blame_rounding(problem_, reference_.value(), options_.budget);
@@ -173,9 +177,10 @@ Workload mriq_workload() {
                             input_axis(integer_axis("samples", 1, mriq::kMaxSamples)),
                             input_axis(integer_axis("voxels", 1, mriq::kMaxVoxels))};
   std::ranges::copy(mriq_method_axes(), std::back_inserter(axes));
+  MriqOptions unused;
   return {.name = "mriq",
           .axes = axes,
-          .options = {"check", "slice", "max_error"},
+          .options = option_keys(mriq_keys(unused)),
           .baselines = {"sinf", "__sinf"},
           .check = [](const Config& config) { mriq_options(config); },
           .settle = settle_mriq,

@@ -13,15 +13,15 @@
 namespace polytrig::experiments {
 namespace {
 
-struct Option {
+struct FasterPoint {
   const Json* record;
   double speedup;
   double error;
 };
 
 /// The points that beat the original in their own batch, the fastest first.
-std::vector<Option> faster_options(const std::vector<Json>& records) {
-  std::vector<Option> options;
+std::vector<FasterPoint> faster_points(const std::vector<Json>& records) {
+  std::vector<FasterPoint> options;
   for (const Json& record : records) {
     if (!succeeded(record)) continue;
     const Json& original = record.at("baselines").at("original");
@@ -34,11 +34,11 @@ std::vector<Option> faster_options(const std::vector<Json>& records) {
           {&record, original["speedup"], error.is_number() ? error.get<double>() : INFINITY});
     }
   }
-  std::ranges::stable_sort(options, std::greater(), &Option::speedup);
+  std::ranges::stable_sort(options, std::greater(), &FasterPoint::speedup);
   return options;
 }
 
-std::string option_text(const Option& option) {
+std::string option_text(const FasterPoint& option) {
   return fmt::format(
       "{} is {:.2f} times as fast as the original, with a relative L2 error of {:.1e}",
       plain_text(option.record->at("details").at("name")), option.speedup, option.error);
@@ -67,27 +67,27 @@ Recommendation recommend(const std::vector<Json>& records, double budget,
       fmt::format("The kernel's angles run from {:.6g} to {:.6g}.\n",
                   details.value("angle_lo", 0.0), details.value("angle_hi", 0.0));
 
-  const std::vector<Option> faster = faster_options(records);
+  const std::vector<FasterPoint> faster = faster_points(records);
   if (faster.empty()) {
     return {.text = angles +
                     "Recommendation: keep the file as it is. Approximation buys nothing here: no "
                     "method is measurably faster."};
   }
-  std::vector<Option> fitting = faster;
-  std::erase_if(fitting, [&](const Option& option) { return !(option.error <= budget); });
+  std::vector<FasterPoint> fitting = faster;
+  std::erase_if(fitting, [&](const FasterPoint& option) { return !(option.error <= budget); });
   if (fitting.empty()) {
-    const Option nearest = std::ranges::min(faster, {}, &Option::error);
+    const FasterPoint nearest = std::ranges::min(faster, {}, &FasterPoint::error);
     return {.text = fmt::format(
                 "{}Recommendation: keep the file as it is. No faster method stays within "
-                "max_error = {:g}.\nThe nearest: {}.",
+                "max_rel_l2 = {:g}.\nThe nearest: {}.",
                 angles, budget, option_text(nearest))};
   }
   const double top_speed = fitting.front().speedup;
-  std::erase_if(fitting, [&](const Option& option) {
+  std::erase_if(fitting, [&](const FasterPoint& option) {
     return option.speedup * (1 + kUsualThreshold) < top_speed;
   });
-  const Option best = std::ranges::min(fitting, {}, &Option::error);
-  return {best.record, fmt::format("{}Recommendation, for max_error = {:g}: {}.\n{}", angles,
+  const FasterPoint best = std::ranges::min(fitting, {}, &FasterPoint::error);
+  return {best.record, fmt::format("{}Recommendation, for max_rel_l2 = {:g}: {}.\n{}", angles,
                                    budget, option_text(best), usage_text(*best.record, header))};
 }
 

@@ -13,9 +13,9 @@ struct Recommendation {
   std::string text;
 };
 
-/// Of the points that keep the relative L2 error within `budget` and are distinguishably faster
-/// than the original: the most accurate of those that cannot be told from the fastest. `header` is
-/// where the text says that the record's header is.
+/// Considers the points that are measurably faster than the original and keep the relative L2 error
+/// within `budget`. Among those that tie with the fastest, it picks the most accurate. `header` is
+/// the path that the text gives for the chosen point's header.
 Recommendation recommend(const std::vector<Json>& records, double budget,
                          const std::filesystem::path& header);
 

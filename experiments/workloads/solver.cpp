@@ -1,26 +1,23 @@
 // The solver as a workload: a point is a fit, and its time is the solver's own.
 #include <algorithm>
 
+#include "experiments/option_axes.hpp"
 #include "experiments/workloads/list.hpp"
 #include "polytrig/expression.hpp"
-#include "polytrig/fit.hpp"
+#include "remez/options.hpp"
 
 namespace polytrig::experiments {
 namespace {
 
-/// With the peaks added, these draw the smooth curve of a fit with twenty terms.
+/// Together with the error's peaks, this many points draw a smooth curve for up to twenty terms.
 constexpr int kCurvePoints = 161;
 /// Enough to tell a fit that has converged from one that has nearly.
 constexpr int kFitErrorDigits = 10;
 
-// Each in the order of its enumerators.
-const std::vector<std::string> kFitMethods = {"remez", "chebyshev", "taylor"};
-const std::vector<std::string> kFitBases = {"full", "odd", "even"};
-const std::vector<std::string> kFitFormats = {"real", "f64", "f32", "f16"};
-
-template <class Choice>
-Choice fit_choice(const Json& point, const char* axis, const std::vector<std::string>& words) {
-  return static_cast<Choice>(std::ranges::find(words, point.value(axis, words[0])) - words.begin());
+FitProblem fit_problem_of(const Json& point) {
+  FitProblem problem{.function = point["function"]};
+  read_point(fit_options(problem), point);
+  return problem;
 }
 
 /// By Horner's rule. A basis with one parity first squares x, and the odd one ends by a factor x.
@@ -52,17 +49,10 @@ class SolverTrial : public Trial {
  public:
   SolverTrial(const Json& point, bool with_curve)
       : point_(point),
-        basis_(fit_choice<Basis>(point, "basis", kFitBases)),
-        with_curve_(with_curve) {
-    const Range range = parse_range(plain_text(point["range"]));
-    problem_ = {.function = point["function"],
-                .lo = range.lo_text,
-                .hi = range.hi_text,
-                .powers = fit_powers(point, basis_),
-                .relative = point.value("relative", false),
-                .format = fit_choice<CoefficientFormat>(point, "format", kFitFormats),
-                .method = fit_choice<FitMethod>(point, "method", kFitMethods)};
-    problem_.tolerance = point.value("tolerance", problem_.tolerance);
+        basis_(parse_choice<Basis>(point.value("basis", "full"), "basis")),
+        with_curve_(with_curve),
+        problem_(fit_problem_of(point)) {
+    problem_.powers = fit_powers(point, basis_);
   }
 
   Findings examine() override {
@@ -86,7 +76,7 @@ class SolverTrial : public Trial {
     const int terms = static_cast<int>(fit.powers.size());
     Json details;
     details["name"] = point_["method"];
-    details["basis"] = kFitBases[static_cast<int>(basis_)];
+    details["basis"] = spelling_of(basis_);
     details["degree"] = fit.powers.back();
     details["terms"] = terms;
     details["operations"] = horner_operations(terms, basis_);
@@ -139,20 +129,27 @@ void settle_fit(Json& point) {
     throw InputError("give exactly one of degree, terms and operations");
   }
   if (point["method"] != "remez") point.erase("tolerance");
+  fit_problem_of(point);
 }
 
 }  // namespace
 
 Workload solver_workload() {
   const auto check_function = [](const std::string& text) { const Expression parsed(text); };
+  std::vector<Axis> axes = {input_axis(with_usual("sin(x)", word_axis("function", check_function))),
+                            input_axis(with_usual("-pi:pi", word_axis("range", parse_range))),
+                            with_usual("remez", option_axis({"method", choices<FitMethod>()})),
+                            option_axis({"basis", choices<Basis>()}),
+                            integer_axis("degree", 0, kMaxDegree),
+                            integer_axis("terms", 1, kMaxDegree + 1),
+                            integer_axis("operations", 1, kMaxDegree)};
+  FitProblem unused;
+  for (const Option& option : fit_options(unused)) {
+    if (std::ranges::count(axes, option.name, &Axis::name) == 0)
+      axes.push_back(option_axis(option));
+  }
   return {.name = "solver",
-          .axes = {input_axis(with_usual("sin(x)", word_axis("function", check_function))),
-                   input_axis(with_usual("-pi:pi", word_axis("range", parse_range))),
-                   with_usual("remez", choice_axis("method", kFitMethods)),
-                   choice_axis("basis", kFitBases), integer_axis("degree", 0, kMaxDegree),
-                   integer_axis("terms", 1, kMaxDegree + 1),
-                   integer_axis("operations", 1, kMaxDegree), choice_axis("format", kFitFormats),
-                   flag_axis("relative"), number_axis("tolerance", 1e-14, 0.5)},
+          .axes = axes,
           .options = {"curve"},
           .uses_gpu = false,
           .check =

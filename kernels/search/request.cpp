@@ -14,8 +14,8 @@ void refuse_if(bool wrong, std::string_view message) {
   if (wrong) throw InputError(std::string(message));
 }
 
-/// Each end is the nearest number of the type, as in the user's own code. Where that has stepped
-/// out of an expression's domain, it steps back.
+/// Each end is rounded to the nearest number of the type, as it would be in the user's own code. If
+/// the expression is undefined there, the end moves inward by one number.
 void set_domain(FunctionSpec& spec, const std::string& text) {
   refuse_if(lower_case(text).find("inf") != std::string::npos,
             "a range must be finite; leave --range out for a sine or cosine of every input");
@@ -73,22 +73,15 @@ void require_sound_degree(int degree, const FunctionSpec& spec) {
             fmt::format("a sine's degree must be odd, not {}", degree));
 }
 
-/// `word` as one word of a shell's command, on one line.
-std::string quoted_for_shell(std::string word) {
-  std::ranges::replace_if(
-      word, [](unsigned char c) { return c < ' '; }, ' ');
-  const auto plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("_+-./:").find(c) != std::string_view::npos;
-  };
-  return std::ranges::all_of(word, plain) ? word : "'" + word + "'";
-}
-
 }  // namespace
 
+int budget_count(const GenerateRequest& request) {
+  return int{request.degree.has_value()} + int{request.max_error.has_value()} +
+         int{request.max_ulp.has_value()};
+}
+
 Goal goal_of(const GenerateRequest& request) {
-  const int budgets = int{request.degree.has_value()} + int{request.max_error.has_value()} +
-                      int{request.max_ulp.has_value()};
-  refuse_if(budgets != 1, "give exactly one of --degree, --max-error and --max-ulp");
+  refuse_if(budget_count(request) != 1, "give exactly one of --degree, --max-error and --max-ulp");
   refuse_if(request.type == Type::f16x2 && request.rounding != Rounding::rn,
             "--rounding is for f32 and f64: the FMA of f16x2 only rounds to nearest");
   refuse_if(request.mix && (!request.max_error || !request.range || request.type != Type::f32 ||
@@ -110,29 +103,6 @@ Goal goal_of(const GenerateRequest& request) {
           request.rounding,
           request.reduction,
           name};
-}
-
-std::string command_of(const GenerateRequest& request) {
-  std::string command = "polytrig generate " + quoted_for_shell(request.function);
-  const auto add = [&](std::string_view option, const std::optional<std::string>& value) {
-    if (value) command += fmt::format(" --{} {}", option, quoted_for_shell(*value));
-  };
-  const auto add_choice = [&](std::string_view option, auto choice, auto usual) {
-    if (choice != usual) add(option, std::string(spelling_of(choice)));
-  };
-  if (request.degree) add("degree", std::to_string(*request.degree));
-  add("max-error", request.max_error);
-  add("max-ulp", request.max_ulp);
-  add("range", request.range);
-  add_choice("unit", request.unit, Unit::radians);
-  add_choice("type", request.type, Type::f32);
-  add_choice("target", request.target, CodeTarget::portable);
-  add_choice("rounding", request.rounding, Rounding::rn);
-  if (request.reduction) add("reduction", std::string(spelling_of(*request.reduction)));
-  if (request.guarantee) command += " --guarantee";
-  if (request.mix) command += " --mix";
-  add("name", request.name);
-  return command;
 }
 
 }  // namespace polytrig::kernels

@@ -1,4 +1,4 @@
-// What a user asks of `generate`, as typed and as understood.
+// What a user asks of `generate`: a GenerateRequest as it was typed, and a Goal once it is checked.
 #pragma once
 
 #include <optional>
@@ -6,6 +6,7 @@
 
 #include "kernels/search/spelling.hpp"
 #include "kernels/verify/findings.hpp"
+#include "support/options.hpp"
 
 namespace polytrig::kernels {
 
@@ -21,6 +22,12 @@ struct Goal {
 
 /// The degrees that are searched. Past them, rounding errors outgrow what a term can gain.
 constexpr int max_degree(Type arithmetic) { return arithmetic == Type::f64 ? 40 : 24; }
+
+/// The option table, in options.cpp.
+Options generate_options(GenerateRequest& request);
+
+/// How many budgets the request gives, a degree counting as one. A valid request gives one.
+int budget_count(const GenerateRequest& request);
 
 /// Throws InputError.
 Goal goal_of(const GenerateRequest& request);

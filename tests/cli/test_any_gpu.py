@@ -169,3 +169,21 @@ def test_a_fault_is_reported(polytrig, stub_gpu):
     request = ("mriq", "-i", SMALL, "--method", "__sinf,warps=12")
     done = polytrig(*request, env=stub_gpu(fault_threads=384), status=1)
     assert "illegal memory access" in done.stderr
+
+
+def test_a_fresh_run_resumes_after_a_fault_and_keeps_its_new_results(polytrig, stub_gpu, tmp_path):
+    (tmp_path / "c.toml").write_text(
+        f'workload = "mriq"\ninput = ["{SMALL},seed=1", "{SMALL},seed=2"]\nbaseline = []\n'
+        'method = "__sinf"\nwarps = [8, 12]\nrounds = 1\n'
+    )
+    run = ("run", "c.toml", "-o", "out")
+    assert polytrig.json(*run, env=stub_gpu())["measured"] == 4
+
+    # With --fresh passed on, each new process would meet the first fault again, for ever.
+    faulty = stub_gpu(fault_threads=384)
+    report = polytrig.json(*run, "--fresh", env=faulty, status=1, timeout=120)
+    outcomes = [(record["parameters"]["warps"], record["status"]) for record in report["records"]]
+    assert outcomes == [(8, "ok"), (12, "failed")] * 2
+    assert "illegal memory access" in report["records"][1]["reason"]
+    set_aside = (tmp_path / "out" / "superseded.jsonl").read_text().splitlines()
+    assert len(set_aside) == 4

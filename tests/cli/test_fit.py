@@ -143,7 +143,7 @@ def test_a_failed_run_prints_no_result_and_keeps_the_old_file(polytrig, tmp_path
         ("x --range 0:1 --max-error 0", "positive"),
         ("x --range 0:1 --degree 3 --fix 1", "POWER=VALUE"),
         ("x --range 0:1 --degree 3 --fix 1=1 --fix 1=2", "twice"),
-        ("x --range 0:1 --degree 3 --format f8", "one of real, f64, f32, f16"),
+        ("x --range 0:1 --degree 3 --format f8", "choose from real, f64, f32, f16"),
         ("x --range 0:1 --degree 3 --tolerance nan", "tolerance"),
         ("x --range 0:1 --degree 3 -o a.h --name a;b", "--name"),
         ("x --range 0:1 --degree 3 -o missing/a.h", "missing"),

@@ -56,6 +56,11 @@ def test_the_example_builds_against_an_install(prefix, tmp_path):
     assert str(ROOT) not in (tmp_path / "build" / "build.ninja").read_text()
 
 
+def test_bash_completion_is_installed(prefix):
+    script = prefix / "share" / "bash-completion" / "completions" / "polytrig"
+    assert "_polytrig" in run("bash", "-c", 'source "$0" && complete -p polytrig', script)
+
+
 def test_the_library_works_from_a_shared_library(prefix, tmp_path):
     source = Path(__file__).with_name("plugin")
     run("cmake", "-G", "Ninja", source, f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
