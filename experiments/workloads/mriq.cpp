@@ -6,10 +6,12 @@
 #include "apps/mriq/request.hpp"
 #include "apps/mriq/slice.hpp"
 #include "apps/mriq/synthetic.hpp"
+#include "apps/mriq/tuning_file.hpp"
 #include "experiments/option_axes.hpp"
 #include "experiments/workloads/list.hpp"
 #include "experiments/workloads/mriq_point.hpp"
 #include "fourier_sum/kernel_source.hpp"
+#include "fourier_sum/tuned_launch.hpp"
 #include "support/numpy/npy.hpp"
 
 namespace polytrig::experiments {
@@ -147,12 +149,12 @@ class MriqTrial : public Trial {
 };
 
 std::unique_ptr<Trial> MriqBench::trial(const Json& point) {
-  const std::string spelling = mriq_spelling(point);
-  fourier_sum::Method method = spelling == "best"
-                                   ? choose_runner(spelling, problem_, options_.budget,
-                                                   choose_check(options_.check, problem_))
-                                         ->method()
-                                   : named_method(spelling, problem_);
+  const std::optional<fourier_sum::Method> named = mriq_method(point);
+  fourier_sum::Method method =
+      named
+          ? with_tuned_launch(*named, tuned_methods(problem_), problem_.extent(), problem_.target())
+          : choose_runner("best", problem_, options_.budget, choose_check(options_.check, problem_))
+                ->method();
   method.compiler_options = compiler_options(point);
   if (problem_.device() == Device::cpu && !method.compiler_options.empty()) {
     throw Skip("CUDA's compiler flags need a GPU");
@@ -162,7 +164,7 @@ std::unique_ptr<Trial> MriqBench::trial(const Json& point) {
   } catch (const InputError& error) {
     throw Skip(error.what());
   }
-  return std::make_unique<MriqTrial>(*this, method, spelling == "best");
+  return std::make_unique<MriqTrial>(*this, method, !named);
 }
 
 void settle_mriq(Json& point) {

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <array>
 
-#include "apps/mriq/choose.hpp"
-#include "support/settings.hpp"
 #include "support/text.hpp"
 
 namespace polytrig::experiments {
@@ -18,21 +16,15 @@ constexpr std::array kMriqSettings = {"reduction", "rounding", "phases", "shares
                                       "tile",      "groups",   "unroll", "chunk"};
 constexpr int kUsualMriqDegree = 7;
 
-/// With "mix" written out.
-std::vector<std::string> mriq_paths(const Json& point) {
-  std::vector<std::string> paths;
-  for (const std::string& path : split(Settings::head_of(plain_text(point["method"])), '+')) {
-    const bool is_mix = path == "mix" || path.starts_with("mix:");
-    if (is_mix) paths.emplace_back("__sinf");
-    paths.push_back(is_mix ? "poly" + path.substr(3) : path);
-  }
-  return paths;
+bool is_polynomial(const fourier_sum::Role& role) { return role.path->name.starts_with("poly"); }
+bool lacks_degree(const fourier_sum::Role& role) {
+  return is_polynomial(role) && role.parameter.empty();
 }
+bool is_sfu(const fourier_sum::Role& role) { return role.path->name == "__sinf"; }
 
-std::string path_family(const std::string& path) { return path.substr(0, path.find(':')); }
-bool lacks_degree(const std::string& path) { return path == "poly" || path == "poly16"; }
-bool has_half_twin(const std::string& path) {
-  return path_family(path) == "poly" || path_family(path) == "table";
+/// Whether `type = "f16x2"` turns the role's path into another: poly16 or table16.
+bool has_half_twin(const fourier_sum::Role& role) {
+  return role.path->name == "poly" || role.path->name == "table";
 }
 
 /// A setting may have a value for each path, as in "8/16", so it is tried on as many paths.
@@ -54,7 +46,7 @@ std::vector<Axis> mriq_method_axes() {
   const auto check_method = [](const std::string& method) {
     Json point;
     point["method"] = method;
-    apps::mriq::check_method_spelling(mriq_spelling(point));
+    mriq_method(point);
   };
   std::vector<Axis> axes = {with_usual("best", word_axis("method", check_method)),
                             integer_axis("degree", 1, 21), choice_axis("type", {"f32", "f16x2"}),
@@ -64,26 +56,27 @@ std::vector<Axis> mriq_method_axes() {
 }
 
 void settle_mriq_method(Json& point) {
-  const std::vector<std::string> paths = mriq_paths(point);
-  const auto is_f32_polynomial = [&](const std::string& path) {
-    return path_family(path) == "poly" && point.value("type", "") != "f16x2";
+  const std::string method = point["method"];
+  const auto roles = method == "best" ? std::vector<fourier_sum::Role>()
+                                      : fourier_sum::parse_method_unchecked(method).roles;
+  const auto is_f32_polynomial = [&](const fourier_sum::Role& role) {
+    return role.path->name == "poly" && point.value("type", "") != "f16x2";
   };
-  if (std::ranges::none_of(paths, lacks_degree)) point.erase("degree");
-  if (std::ranges::none_of(paths, has_half_twin)) point.erase("type");
-  if (std::ranges::none_of(paths, is_f32_polynomial)) {
+  if (std::ranges::none_of(roles, lacks_degree)) point.erase("degree");
+  if (std::ranges::none_of(roles, has_half_twin)) point.erase("type");
+  if (std::ranges::none_of(roles, is_f32_polynomial)) {
     point.erase("reduction");
     point.erase("rounding");
   }
-  if (paths.size() == 1) point.erase("shares");
+  if (roles.size() == 1) point.erase("shares");
 
-  const std::string method = point["method"];
   const auto sets = [&](const char* name) {
     return method == "best" || method.find(name) != std::string::npos;
   };
   for (const char* name : kMriqSettings) {
     if (sets(name)) point.erase(name);
   }
-  if (paths.size() == 1 || std::ranges::count(paths, "__sinf") != 1 || sets("shares")) {
+  if (roles.size() == 1 || std::ranges::count_if(roles, is_sfu) != 1 || sets("shares")) {
     point.erase("sfu_share");
   }
   if (point.contains("sfu_share") && point.contains("shares")) {
@@ -91,40 +84,40 @@ void settle_mriq_method(Json& point) {
   }
 }
 
-std::string mriq_spelling(const Json& point) {
-  std::vector<std::string> paths = mriq_paths(point);
-  std::vector<double> shares;
-  for (std::string& path : paths) {
-    if (lacks_degree(path)) path += fmt::format(":{}", point.value("degree", kUsualMriqDegree));
-    if (has_half_twin(path) && point.value("type", "") == "f16x2") {
-      path.insert(path_family(path).size(), "16");
-    }
-    if (const auto share = field_of<double>(point, "sfu_share")) {
-      shares.push_back(path == "__sinf" ? *share
-                                        : (1 - *share) / static_cast<double>(paths.size() - 1));
-    }
-  }
-
-  const std::string method = point["method"];
-  std::string text = fmt::format("{}{}", fmt::join(paths, "+"),
-                                 method.substr(std::min(method.find(','), method.size())));
-  if (!shares.empty()) text += fmt::format(",shares={:.9f}", fmt::join(shares, "/"));
+std::optional<fourier_sum::Method> mriq_method(const Json& point) {
+  std::string text = point["method"];
+  if (text == "best") return std::nullopt;
   for (const char* name : kMriqSettings) {
     if (point.contains(name)) text += fmt::format(",{}={}", name, plain_text(point[name]));
   }
-  return text;
+  fourier_sum::Method method = fourier_sum::parse_method_unchecked(text);
+  const auto other_roles = static_cast<double>(method.roles.size() - 1);
+  for (fourier_sum::Role& role : method.roles) {
+    if (lacks_degree(role))
+      role.parameter = std::to_string(point.value("degree", kUsualMriqDegree));
+    if (has_half_twin(role) && point.value("type", "") == "f16x2") {
+      role.path = &fourier_sum::find_path(std::string(role.path->name) + "16");
+      // The two tables have different default degrees.
+      if (!is_polynomial(role) && text.find("table:") == std::string::npos)
+        role.parameter = std::string(role.path->default_parameter);
+    }
+    if (const auto share = field_of<double>(point, "sfu_share"))
+      role.share = is_sfu(role) ? *share : (1 - *share) / other_roles;
+    check_parameter(*role.path, role.parameter);
+  }
+  return method;
 }
 
 Json mriq_details(const fourier_sum::Method& method) {
   const std::string name = method_name(method);
   std::vector<std::string> families = split(name, '+');
-  std::ranges::transform(families, families.begin(), path_family);
+  for (std::string& path : families) path = path.substr(0, path.find(':'));
   Json details;
   details["name"] = name;
   details["family"] = fmt::format("{}", fmt::join(families, "+"));
   for (const fourier_sum::Role& role : method.roles) {
-    if (lacks_degree(std::string(role.path->name))) details["degree"] = std::stoi(role.parameter);
-    if (role.path->name == "__sinf" && method.roles.size() > 1) {
+    if (is_polynomial(role)) details["degree"] = role.parameter.degree.value_or(0);
+    if (is_sfu(role) && method.roles.size() > 1) {
       details["sfu_share"] = significant(details.value("sfu_share", 0.0) + role.share.value_or(0));
     }
   }

@@ -1,4 +1,4 @@
-// How the axes of an MRI-Q point spell a method.
+// How the axes of an MRI-Q point make a method.
 #pragma once
 
 #include "experiments/axis.hpp"
@@ -6,14 +6,14 @@
 
 namespace polytrig::experiments {
 
-/// From "method" to the compiler's flags.
+/// The axes that describe a method: its paths, their settings and the compiler's flags.
 std::vector<Axis> mriq_method_axes();
 
 /// Drops the axes that the point's method has no use for, or sets itself.
 void settle_mriq_method(Json& point);
 
-/// As parse_method or choose_runner takes it.
-std::string mriq_spelling(const Json& point);
+/// The point's method with its axes filled in, or nothing for `best`. Throws InputError.
+std::optional<fourier_sum::Method> mriq_method(const Json& point);
 
 /// Name, family, degree, SFU share and settings of a completed method.
 Json mriq_details(const fourier_sum::Method& method);

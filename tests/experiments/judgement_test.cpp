@@ -64,7 +64,7 @@ TEST(MriqPoint, SpellsItsAxesAsAMethod) {
   const auto spelled = [](const char* text) {
     Json point = Json::parse(text);
     settle_mriq_method(point);
-    return to_string(fourier_sum::parse_method(mriq_spelling(point)));
+    return to_string(mriq_method(point).value());
   };
   EXPECT_EQ(spelled(R"({"method": "mix", "degree": 9, "sfu_share": 0.25, "rounding": "rz"})"),
             "mix:9,rounding=rz,shares=0.25/0.75");
