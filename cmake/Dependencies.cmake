@@ -10,16 +10,22 @@ find_library(MPFR_LIBRARY mpfr REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 
 # Arb is a library of its own beside FLINT 2, and a part of FLINT from version 3.
-find_library(FLINT_LIBRARY flint REQUIRED)
 find_path(FLINT_INCLUDE_DIR flint/flint.h REQUIRED)
 if(EXISTS "${FLINT_INCLUDE_DIR}/flint/arb.h")
-  set(ARB_LIBRARIES ${FLINT_LIBRARY})
+  find_library(ARB_LIBRARY flint REQUIRED)
   set(ARB_DEBIAN_PACKAGE libflint-dev)
 else()
   find_library(ARB_LIBRARY NAMES flint-arb arb REQUIRED)
-  set(ARB_LIBRARIES ${ARB_LIBRARY} ${FLINT_LIBRARY})
   set(ARB_DEBIAN_PACKAGE libflint-arb-dev)
 endif()
+# It is not linked, but loaded on first use by the name that linking would have recorded.
+get_filename_component(ARB_FOLDER "${ARB_LIBRARY}" DIRECTORY)
+execute_process(COMMAND ${CMAKE_OBJDUMP} -p "${ARB_LIBRARY}" OUTPUT_VARIABLE arb_headers
+                COMMAND_ERROR_IS_FATAL ANY)
+if(NOT arb_headers MATCHES "SONAME +([^\n]+)")
+  message(FATAL_ERROR "${ARB_LIBRARY} must be a shared library")
+endif()
+set(ARB_SONAME ${CMAKE_MATCH_1})
 
 # toml++'s own package would link its shared library; the headers alone leave nothing to install.
 find_path(TOML_INCLUDE_DIR toml++/toml.h)

@@ -32,8 +32,10 @@ input, and measures what they buy in a CUDA kernel. A GPU and the CUDA Toolkit a
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  # Generated code is compiled at run time.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | clang")
+  # Generated code is compiled at run time. Arb is loaded then, so the scan above cannot see it;
+  # Debian names a library's package after its soname.
+  string(REPLACE ".so." "" arb_package "${ARB_SONAME}")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | clang, ${arb_package} | ${ARB_DEBIAN_PACKAGE}")
   # What a project needs to link the libraries.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
       "libeigen3-dev, ${ARB_DEBIAN_PACKAGE}, libfmt-dev, libmpfr-dev, nlohmann-json3-dev, zlib1g-dev")

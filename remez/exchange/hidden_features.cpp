@@ -1,8 +1,12 @@
 #include "remez/exchange/hidden_features.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "remez/expression/enclosure/encloser.hpp"
+#include "remez/expression/enclosure/rough.hpp"
 
 namespace polytrig::remez {
 
@@ -14,7 +18,7 @@ struct InnerQuantity {
 /// The values that an inner quantity can take in a cell without making a new feature.
 struct Band {
   InnerQuantity quantity;
-  Ball lo, hi;
+  Real lo, hi;
 };
 
 namespace {
@@ -77,6 +81,11 @@ Real argument_slack(Behaviour behaviour, const Real& argument, const Real& indic
   }
 }
 
+RoughEnclosure rough_enclosure_of(const InnerQuantity& quantity,
+                                  const std::vector<RoughEnclosure>& nodes) {
+  return quantity.minus < 0 ? nodes[quantity.node] : nodes[quantity.node] - nodes[quantity.minus];
+}
+
 }  // namespace
 
 class FeatureSearch::Search {
@@ -86,18 +95,39 @@ class FeatureSearch::Search {
       : formula_(formula),
         evaluator_(evaluator),
         quantities_(std::move(quantities)),
-        encloser_(formula, last_node(quantities_)),
+        rough_stride_(width),
         stride_(std::move(width)) {}
 
   std::optional<Real> find_feature(const Real& lo, const Real& hi, bool check_angles) {
-    if (enclosures_ > kMaxEnclosures || is_monotonic_throughout(lo, hi)) return std::nullopt;
+    if (enclosures_ > kMaxEnclosures || (lo >= monotonic_from_ && hi <= monotonic_to_)) return {};
+
+    // Doubles decide most cells, and then Arb need not even be loaded.
+    std::vector<RoughEnclosure> rough;
+    const auto roughly_monotonic_up_to = [&](const Real& end) {
+      rough = enclose_roughly(formula_, last_node(quantities_), lo, end);
+      return std::ranges::all_of(quantities_, [&](const InnerQuantity& quantity) {
+        return rough_enclosure_of(quantity, rough).is_monotonic();
+      });
+    };
+    if (covers_cell(lo, hi, rough_stride_, roughly_monotonic_up_to)) return {};
     std::vector<Band> bands = bands_of(lo, hi);
     std::erase_if(bands, [&](const Band& band) {
       const Node& user = formula_.nodes[band.quantity.user];
       const bool angle = user.op == Op::call && (user.function->behaviour == Behaviour::wave ||
                                                  user.function->behaviour == Behaviour::tangent);
-      return (angle && !check_angles) || !is_finite(band.lo) || !is_finite(band.hi);
+      const RoughEnclosure values = rough_enclosure_of(band.quantity, rough);
+      return (angle && !check_angles) || !is_finite(band.lo) || !is_finite(band.hi) ||
+             values.is_monotonic() || (band.lo <= values.lo && values.hi <= band.hi);
     });
+    if (bands.empty()) return {};
+
+    if (!encloser_) encloser_ = std::make_unique<Encloser>(formula_, last_node(quantities_));
+    const auto monotonic_up_to = [&](const Real& end) {
+      encloser_->enclose(lo, end, 2);
+      return std::ranges::all_of(
+          quantities_, [this](const InnerQuantity& quantity) { return is_monotonic(quantity); });
+    };
+    if (covers_cell(lo, hi, stride_, monotonic_up_to)) return {};
     last_enclosure_ = enclosures_ + kMaxEnclosuresInCell;
     return search(bands, lo, hi, at_singularity_ ? kHalvingsAtSingularity : Precision::bits());
   }
@@ -111,8 +141,8 @@ class FeatureSearch::Search {
   }
 
   [[nodiscard]] Ball coefficient(const InnerQuantity& quantity, int k) const {
-    const Ball term = encloser_.series(quantity.node)[k];
-    return quantity.minus < 0 ? term : term - encloser_.series(quantity.minus)[k];
+    const Ball term = encloser_->series(quantity.node)[k];
+    return quantity.minus < 0 ? term : term - encloser_->series(quantity.minus)[k];
   }
 
   [[nodiscard]] bool is_monotonic(const InnerQuantity& quantity) const {
@@ -121,22 +151,18 @@ class FeatureSearch::Search {
   }
 
   /// Tries to cover many cells with one enclosure, whose width grows as long as that succeeds.
-  bool is_monotonic_throughout(const Real& lo, const Real& hi) {
-    if (lo >= monotonic_from_ && hi <= monotonic_to_) return true;
-    const auto holds_up_to = [&](const Real& end) {
-      encloser_.enclose(lo, end, 2);
-      if (!std::ranges::all_of(quantities_,
-                               [this](const InnerQuantity& w) { return is_monotonic(w); })) {
-        return false;
-      }
+  template <class Test>
+  bool covers_cell(const Real& lo, const Real& hi, Real& stride, const Test& is_monotonic_up_to) {
+    const auto covers = [&](const Real& end) {
+      if (!is_monotonic_up_to(end)) return false;
       monotonic_from_ = lo;
       monotonic_to_ = end;
-      stride_ = 4 * (end - lo);
+      stride = 4 * (end - lo);
       return true;
     };
-    if (lo + stride_ > hi && holds_up_to(lo + stride_)) return true;
-    stride_ /= 4;
-    return holds_up_to(hi);
+    if (lo + stride > hi && covers(lo + stride)) return true;
+    stride /= 4;
+    return covers(hi);
   }
 
   /// How far an inner quantity may be from its value at the point last evaluated.
@@ -171,11 +197,10 @@ class FeatureSearch::Search {
         const Real noise = log2_error < HUGE_VAL ? power_of_two(log2_error + kLostBits) : NAN;
         const Real room = slack(quantity);
         at_singularity_ |= room <= noise;
-        const auto edge = [](const Real& y) { return is_finite(y) ? point_ball(y) : Ball(NAN); };
-        const Ball below = edge(value - room - noise), above = edge(value + room + noise);
+        const Real below = value - room - noise, above = value + room + noise;
         if (i == bands.size()) bands.push_back({quantity, below, above});
-        bands[i].lo = Ball::of(arb_min, bands[i].lo, below);
-        bands[i].hi = Ball::of(arb_max, bands[i].hi, above);
+        if (!is_finite(below) || below < bands[i].lo) bands[i].lo = below;
+        if (above > bands[i].hi) bands[i].hi = above;
       }
     }
     return bands;
@@ -189,25 +214,26 @@ class FeatureSearch::Search {
     const auto drop_harmless = [&] {
       std::erase_if(open, [&](const Band& band) {
         const Ball values = coefficient(band.quantity, 0);
-        return is_monotonic(band.quantity) || (band.lo <= values && values <= band.hi);
+        return is_monotonic(band.quantity) ||
+               (point_ball(band.lo) <= values && values <= point_ball(band.hi));
       });
     };
-    encloser_.enclose(lo, hi, 2);
+    encloser_->enclose(lo, hi, 2);
     drop_harmless();
     if (open.empty()) return std::nullopt;
     // So many inconclusive enclosures suggest cancellation, and most of that happens around 0.
     if (last_enclosure_ - enclosures_ < kMaxEnclosuresInCell - 2 * kHalvingsAtSingularity ||
         cancels_) {
       cancels_ = true;
-      encloser_.enclose(lo, hi, 2, encloser_.zeros_at(0));
+      encloser_->enclose(lo, hi, 2, encloser_->zeros_at(0));
       drop_harmless();
       if (open.empty()) return std::nullopt;
     }
 
-    encloser_.enclose(middle, middle, 2);
+    encloser_->enclose(middle, middle, 2);
     for (const Band& band : open) {
       const Ball value = coefficient(band.quantity, 0);
-      if (value < band.lo || band.hi < value) return middle;
+      if (value < point_ball(band.lo) || point_ball(band.hi) < value) return middle;
     }
     if (auto feature = search(open, lo, middle, halvings - 1)) return feature;
     return search(std::move(open), middle, hi, halvings - 1);
@@ -216,8 +242,8 @@ class FeatureSearch::Search {
   const Formula& formula_;
   Evaluator& evaluator_;
   std::vector<InnerQuantity> quantities_;
-  Encloser encloser_;
-  Real stride_, monotonic_from_, monotonic_to_;
+  std::unique_ptr<Encloser> encloser_;
+  Real rough_stride_, stride_, monotonic_from_, monotonic_to_;
   int enclosures_ = 0, last_enclosure_ = 0;
   bool at_singularity_ = false, cancels_ = false;
 };

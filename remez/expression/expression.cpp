@@ -119,10 +119,15 @@ double evaluate_constant(std::string_view text) {
 }
 
 Range parse_range(std::string_view text) {
-  if (std::ranges::count(text, ':') != 1) {
+  std::string masked(text);  // The colons of std:: separate nothing.
+  for (std::size_t at = 0; (at = masked.find("::", at)) != std::string::npos; ++at) {
+    const bool after_name = at > 0 && masked[at - 1] >= 'a' && masked[at - 1] <= 'z';
+    if (after_name) masked.replace(at, 2, "__");
+  }
+  if (std::ranges::count(masked, ':') != 1) {
     throw InputError(fmt::format("a range is written LO:HI, as in -pi:pi, not '{}'", text));
   }
-  const std::size_t colon = text.find(':');
+  const std::size_t colon = masked.find(':');
   Range range{std::string(text.substr(0, colon)), std::string(text.substr(colon + 1))};
   const remez::Interval interval = remez::checked_interval(range.lo_text, range.hi_text);
   range.lo = double{interval.lo};

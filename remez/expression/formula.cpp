@@ -56,6 +56,18 @@ int Formula::append_number(std::string literal) {
   return append({.op = Op::number, .literal = std::move(literal)});
 }
 
+int substitute(std::string_view definition, int argument, Formula& formula) {
+  Formula body;
+  const int result = parse(definition, body);
+  std::vector<int> places;
+  for (Node node : body.nodes) {
+    if (node.left >= 0) node.left = places[node.left];
+    if (node.right >= 0) node.right = places[node.right];
+    places.push_back(node.op == Op::x ? argument : formula.append(std::move(node)));
+  }
+  return places[result];
+}
+
 Parity parity_of(const Formula& formula, int node) {
   std::vector<Parity> parities;
   const auto of_operand = [&](int index) { return index < 0 ? Parity::even : parities[index]; };

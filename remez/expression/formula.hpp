@@ -38,6 +38,9 @@ int parse(std::string_view text, Formula& formula);
 /// The same for an expression that must not depend on x.
 int parse_constant(std::string_view text, Formula& formula);
 
+/// Appends `definition`, an expression in which x stands for the node `argument`.
+int substitute(std::string_view definition, int argument, Formula& formula);
+
 /// The symmetry about 0 that follows from the form of the expression.
 Parity parity_of(const Formula& formula, int node);
 

@@ -7,6 +7,22 @@
 namespace polytrig::remez {
 namespace {
 
+/// Not correctly rounded, but within an ulp, which is all that the evaluator assumes.
+int precise_sigmoid(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding) {
+  constexpr int kGuardBits = 32;
+  const Precision precision(static_cast<int>(std::max(mpfr_get_prec(result), mpfr_get_prec(x))) +
+                            kGuardBits);
+  Real minus_x;
+  mpfr_neg(minus_x.get(), x, rounding);
+  mpfr_ui_div(result, 1, (1 + Real::of(mpfr_exp, minus_x)).get(), rounding);
+  return minus_x == 0 ? 0 : 1;
+}
+
+double sigmoid_in_double(double x) {
+  const double decay = std::exp(-std::abs(x));
+  return (x < 0 ? decay : 1) / (1 + decay);
+}
+
 constexpr auto kFunctions = std::to_array<Function>({
     {"sin", [](double x) { return std::sin(x); }, mpfr_sin, Behaviour::wave, Parity::odd},
     {"cos", [](double x) { return std::cos(x); }, mpfr_cos, Behaviour::wave, Parity::even},
@@ -23,6 +39,7 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"tanh", [](double x) { return std::tanh(x); }, mpfr_tanh, Behaviour::exponential, Parity::odd},
     {"sech", [](double x) { return 1 / std::cosh(x); }, mpfr_sech, Behaviour::exponential,
      Parity::even},
+    {"sigmoid", sigmoid_in_double, precise_sigmoid, Behaviour::exponential},
     {"asinh", [](double x) { return std::asinh(x); }, mpfr_asinh, Behaviour::sigmoid, Parity::odd},
     {"acosh", [](double x) { return std::acosh(x); }, mpfr_acosh, Behaviour::arc},
     {"atanh", [](double x) { return std::atanh(x); }, mpfr_atanh, Behaviour::arc, Parity::odd},

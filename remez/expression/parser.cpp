@@ -6,12 +6,60 @@
 //   atom    = number | name | name "(" sum {"," sum} ")" | "(" sum ")"
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <span>
+#include <utility>
+
 #include "polytrig/error.hpp"
 #include "remez/expression/formula.hpp"
 #include "remez/expression/tokens.hpp"
 
 namespace polytrig::remez {
 namespace {
+
+using Definition = std::pair<std::string_view, std::string_view>;
+
+/// Those of C's math.h, of std::numbers and of CUDA's math_constants.h stand for the exact values.
+constexpr auto kNamedConstants = std::to_array<Definition>({
+    {"e", "exp(1)"},         {"m_e", "e"},
+    {"m_pi", "pi"},          {"m_pi_2", "pi/2"},
+    {"m_pi_4", "pi/4"},      {"m_1_pi", "1/pi"},
+    {"m_2_pi", "2/pi"},      {"m_2_sqrtpi", "2/sqrt(pi)"},
+    {"m_sqrt2", "sqrt(2)"},  {"m_sqrt1_2", "sqrt(1/2)"},
+    {"m_ln2", "log(2)"},     {"m_ln10", "log(10)"},
+    {"m_log2e", "1/log(2)"}, {"m_log10e", "1/log(10)"},
+    {"inv_pi", "1/pi"},      {"inv_sqrtpi", "1/sqrt(pi)"},
+    {"sqrt2", "sqrt(2)"},    {"sqrt3", "sqrt(3)"},
+    {"ln2", "log(2)"},       {"ln10", "log(10)"},
+    {"log2e", "1/log(2)"},   {"log10e", "1/log(10)"},
+    {"cudart_pi", "pi"},     {"cudart_pi_f", "pi"},
+});
+
+constexpr auto kDefinedFunctions = std::to_array<Definition>(
+    {{"rsqrt", "1/sqrt(x)"}, {"sinpi", "sin(pi*x)"}, {"cospi", "cos(pi*x)"}});
+
+constexpr auto kFunctionsOfSeveral =
+    std::to_array<std::string_view>({"pow", "min", "max", "fmin", "fmax", "fma"});
+
+std::optional<std::string_view> defined_in(std::span<const Definition> table,
+                                           std::string_view name) {
+  const auto found = std::ranges::find(table, name, &Definition::first);
+  return found != table.end() ? std::optional(found->second) : std::nullopt;
+}
+
+bool is_callable(std::string_view name) {
+  return find_function(name) != nullptr || defined_in(kDefinedFunctions, name) ||
+         std::ranges::count(kFunctionsOfSeveral, name) != 0;
+}
+
+/// C's sinf and sinl, and CUDA's __sinf, all mean sin.
+std::string_view without_c_affixes(std::string_view name) {
+  if (name.starts_with("__")) name.remove_prefix(2);
+  if (!is_callable(name) && (name.ends_with('f') || name.ends_with('l'))) name.remove_suffix(1);
+  return name;
+}
 
 class Parser {
  public:
@@ -94,35 +142,46 @@ class Parser {
     ++position_;
     if (token.kind == Token::Kind::number) return formula_.append_number(token.text);
     if (token.text == "pi") return formula_.append(Op::pi);
-    if (token.text == "e") return apply(find_function("exp"), formula_.append_number("1"));
+    if (const auto value = defined_in(kNamedConstants, token.text)) return parse(*value, formula_);
     if (token.text != "x") return call(token);
     if (!allow_x_) refuse(token, "expected a constant but found x");
     return formula_.append(Op::x);
   }
 
-  int apply(const Function* function, int argument) {
-    return formula_.append({.op = Op::call, .left = argument, .function = function});
+  int call(const Token& token) {
+    const std::string_view name = without_c_affixes(token.text);
+    if (!is_callable(name)) {
+      refuse(token, next().text == "("
+                        ? fmt::format("unknown function '{}'", token.text)
+                        : fmt::format("unknown name '{}' (the variable is x)", token.text));
+    }
+    if (!accept("(")) refuse(next(), fmt::format("expected '(' after '{}'", token.text));
+    const int node = applied(name, sum());
+    expect_after_operand(")");
+    return node;
   }
 
-  int call(const Token& name) {
-    const Function* function = find_function(name.text);
-    if (function == nullptr && name.text != "min" && name.text != "max" && name.text != "pow") {
-      refuse(name, next().text == "("
-                       ? fmt::format("unknown function '{}'", name.text)
-                       : fmt::format("unknown name '{}' (the variable is x)", name.text));
+  /// Reads the arguments after the first, if the function has more.
+  int applied(std::string_view name, int first) {
+    if (const Function* function = find_function(name)) {
+      return formula_.append({.op = Op::call, .left = first, .function = function});
     }
-    if (!accept("(")) refuse(next(), fmt::format("expected '(' after '{}'", name.text));
-    int node = sum();
-    if (function != nullptr) {
-      node = apply(function, node);
-    } else {
-      const Op op = name.text == "pow" ? Op::power : name.text == "min" ? Op::min : Op::max;
+    if (const auto definition = defined_in(kDefinedFunctions, name)) {
+      return substitute(*definition, first, formula_);
+    }
+    const auto argument = [this] {
       expect_after_operand(",");
-      do {
-        node = formula_.append(op, node, sum());
-      } while (op != Op::power && accept(","));
+      return sum();
+    };
+    if (name == "pow") return formula_.append(Op::power, first, argument());
+    if (name == "fma") {
+      const int product = formula_.append(Op::multiply, first, argument());
+      return formula_.append(Op::add, product, argument());
     }
-    expect_after_operand(")");
+    int node = first;
+    do {
+      node = formula_.append(name.ends_with("min") ? Op::min : Op::max, node, argument());
+    } while (next().text == ",");
     return node;
   }
 

@@ -29,6 +29,11 @@ constexpr auto kTypeset =
                                                                   {"\u202f", " "},
                                                                   {"\ufeff", " "}});
 
+/// What code pasted from C or C++ has that means nothing in exact arithmetic.
+constexpr auto kIgnoredWords =
+    std::to_array<std::string_view>({"cuda::", "std::", "numbers::", "::", "(float)", "(double)",
+                                     "static_cast<float>", "static_cast<double>"});
+
 /// Lower-case ASCII text, with the offset in the user's text of each character and of the end.
 struct PlainText {
   std::string text;
@@ -73,6 +78,14 @@ std::size_t number_length(std::string_view text) {
   return exponent_end > exponent ? exponent_end : end;
 }
 
+constexpr std::string_view kNameCharacters = "abcdefghijklmnopqrstuvwxyz0123456789_";
+
+/// The f of 0.5f, or the L of 0.5L, but not the l of 2log(x).
+bool starts_with_type_suffix(std::string_view text) {
+  return (text.starts_with('f') || text.starts_with('l')) &&
+         skip_any(text, 0, kNameCharacters) == 1;
+}
+
 bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
 
 }  // namespace
@@ -83,11 +96,17 @@ std::vector<Token> tokenize(std::string_view text) {
   std::vector<Token> tokens;
   for (std::size_t at = skip_any(plain.text, 0, kBlanks); at < plain.text.size();) {
     const std::string_view rest = std::string_view(plain.text).substr(at);
+    const auto ignored = std::ranges::find_if(
+        kIgnoredWords, [&](std::string_view word) { return rest.starts_with(word); });
+    if (ignored != kIgnoredWords.end()) {
+      at = skip_any(plain.text, at + ignored->size(), kBlanks);
+      continue;
+    }
     Token::Kind kind = Token::Kind::number;
     std::size_t length = number_length(rest);
-    if (rest[0] >= 'a' && rest[0] <= 'z') {
+    if ((rest[0] >= 'a' && rest[0] <= 'z') || rest[0] == '_') {
       kind = Token::Kind::name;
-      length = skip_any(rest, 0, "abcdefghijklmnopqrstuvwxyz0123456789_");
+      length = skip_any(rest, 0, kNameCharacters);
     } else if (std::string_view("+-*/^(),").find(rest[0]) != std::string_view::npos) {
       kind = Token::Kind::sign;
       length = 1;
@@ -96,6 +115,7 @@ std::vector<Token> tokenize(std::string_view text) {
                     rest.starts_with("0x") ? "expected hex digits" : "unexpected character");
     }
     tokens.push_back({kind, std::string(rest.substr(0, length)), plain.offsets[at]});
+    if (kind == Token::Kind::number && starts_with_type_suffix(rest.substr(length))) ++length;
     at = skip_any(plain.text, at + length, kBlanks);
   }
   tokens.push_back({Token::Kind::end, "", text.size()});

@@ -27,6 +27,30 @@ TEST(Expression, TakesOtherSpellings) {
   EXPECT_EQ(evaluate_constant("0x1.8P-1 + .25 + 1.e1 + 010"), 21);
 }
 
+TEST(Expression, ReadsWhatIsPastedFromC) {
+  const Expression gelu(
+      "0.5f * x * (1.0f + tanhf(sqrtf(2.f / (float)M_PI) * fmaf(0.044715F * x, x * x, x)))");
+  const Expression plain("x/2*(1+tanh(sqrt(2/pi)*(x+0.044715*x^3)))");
+  EXPECT_EQ(gelu.precise(0.75).hi, plain.precise(0.75).hi);
+  EXPECT_EQ(
+      Expression("std::fmax(::fabsl(x), 1e0L) + powf(x, 2) + __expf(0) + erff(0) + erf(0)")(-3),
+      13);
+  EXPECT_EQ(Expression("rsqrtf(x) + cospif(x) + 0x1p-1f + 0xf")(4), 17);
+  EXPECT_EQ(evaluate_constant("M_2_SQRTPI * M_SQRT1_2"), evaluate_constant("sqrt(2/pi)"));
+  EXPECT_EQ(parse_range("-std::numbers::pi:std::numbers::e").hi, std::numbers::e);
+  EXPECT_REFUSED(parse_range("0::1"), "LO:HI");
+  EXPECT_REFUSED(Expression("2log(x)"), "expected an operator such as '*' at column 2");
+  EXPECT_REFUSED(Expression("std::sinff(x)"), "unknown function 'sinff' at column 6");
+}
+
+TEST(Expression, KnowsTheSigmoidFarFrom0) {
+  const Expression sigmoid("sigmoid(x)");
+  EXPECT_EQ(sigmoid.precise(-700).hi, Expression("exp(x)").precise(-700).hi);
+  EXPECT_EQ(sigmoid(-1e9), 0);
+  EXPECT_EQ(sigmoid(1e9), 1);
+  EXPECT_EQ(Expression("(sigmoid(x) - 0.5)/x").precise(1e-70).hi, 0.25);
+}
+
 TEST(Expression, PointsAtTheColumnOfASyntaxError) {
   EXPECT_REFUSED(Expression("sin(x"), "expected ')' at column 6\n  sin(x\n       ^");
   EXPECT_REFUSED(Expression("π−2x"), "expected an operator such as '*' at column 4");

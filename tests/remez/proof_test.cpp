@@ -2,9 +2,11 @@
 
 #include <cmath>
 #include <string>
+#include <vector>
 
 #include "polytrig/expression.hpp"
 #include "remez/exchange/hidden_features.hpp"
+#include "remez/expression/enclosure/rough.hpp"
 #include "remez/expression/evaluator.hpp"
 #include "remez/proof/bounds.hpp"
 
@@ -61,6 +63,33 @@ TEST(Bounds, HoldAtKinksAndRootsAndNotAtASpike) {
     EXPECT_FALSE(Bounds(text).stays_within(0, 1, 0.999)) << text;
   }
   EXPECT_FALSE(Bounds("exp(-((x-0.3)*1e12)^2)").stays_within(0, 1, 0.5));
+}
+
+/// Returns whether the enclosure says anything.
+bool expect_rough_enclosure_to_hold(const std::string& text, double lo, double hi) {
+  Formula formula;
+  const int node = parse(text, formula);
+  const RoughEnclosure rough = enclose_roughly(formula, node, lo, hi)[node];
+  if (!std::isfinite(rough.lo)) return false;
+  const Expression f(text);
+  for (int i = 0; i < 16; ++i) {
+    const double here = f(lo + (hi - lo) * i / 16), next = f(lo + (hi - lo) * (i + 1) / 16);
+    EXPECT_TRUE(rough.lo <= here && here <= rough.hi && (rough.may_rise || next <= here) &&
+                (rough.may_fall || next >= here))
+        << text << " from " << lo;
+  }
+  return true;
+}
+
+TEST(RoughEnclosure, HoldsTheValuesAndTheDirectionOfEveryFunction) {
+  std::vector<std::string> texts = {"x^3", "x^-2", "x^x", "2^-x", "x*(1-x)", "min(x,-x)", "1/x"};
+  for (const Function& function : functions()) texts.push_back(std::string(function.name) + "(-x)");
+  for (const std::string& text : texts) {
+    int finite = 0;
+    for (int k = -16; k < 16; ++k)
+      finite += expect_rough_enclosure_to_hold(text, k / 4.0, k / 4.0 + 0.75);
+    EXPECT_GT(finite, 0) << text;
+  }
 }
 
 TEST(FeatureSearch, FindsADipThatTheEndsAndMiddleOfACellMiss) {

@@ -13,8 +13,8 @@ struct FlintCaches {
 }  // namespace
 
 Ball::Ball() {
+  arb_init(value_);  // Throws if Arb cannot be loaded, so it comes first.
   thread_local const FlintCaches caches;
-  arb_init(value_);
 }
 
 Ball::Ball(const Real& lo, const Real& hi) : Ball() {

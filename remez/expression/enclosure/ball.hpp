@@ -26,7 +26,7 @@ class Ball {
 
   /// The value of an Arb function, as in `Ball::of(arb_sin, x)`.
   template <class Function, class... Operands>
-  static Ball of(Function function, const Operands&... operands) {
+  static Ball of(const Function& function, const Operands&... operands) {
     Ball result;
     function(result.value_, operands.get()..., Precision::bits());
     return result;

@@ -8,7 +8,7 @@
 namespace polytrig::remez {
 namespace {
 
-template <auto function>
+template <const auto& function>
 Series from_arb(const Series& y) {
   return Series::of(function, y);
 }
@@ -26,7 +26,7 @@ Ball log_of_base(double base) { return Ball::of(arb_log, Ball(base)); }
 /// The sign of the value's midpoint, for folding an odd or even function onto one side.
 Ball side_of(const Series& y) { return arf_sgn(arb_midref(y[0].get())) < 0 ? -1 : 1; }
 
-/// tanh and sech are written with exp(-|y|), whose ball stays small however wide y's is.
+/// tanh, sech and sigmoid are written with exp(-|y|), whose ball stays small however wide y's is.
 Series tanh_of(const Series& y) {
   const Series decay = exp_of(Ball(-2) * side_of(y) * y);
   Series result = side_of(y) * ((1 - decay) / (1 + decay));
@@ -37,6 +37,11 @@ Series tanh_of(const Series& y) {
 Series sech_of(const Series& y) {
   const Series decay = exp_of(Ball(-1) * side_of(y) * y);
   return 2 * decay / (1 + decay * decay);
+}
+
+Series sigmoid_of(const Series& y) {
+  const Series decay = exp_of(Ball(-1) * side_of(y) * y);
+  return (0 < side_of(y) ? Series(1, y.terms()) : decay) / (1 + decay);
 }
 
 Series abs_of(const Series& y) {
@@ -77,6 +82,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"cosh", from_arb<arb_poly_cosh_series>},
     {"tanh", tanh_of, -kInfinity, kInfinity},
     {"sech", sech_of},
+    {"sigmoid", sigmoid_of, -kInfinity, kInfinity},
     {"asinh",
      [](const Series& y) { return y.chained(Ball::of(arb_asinh, y[0]), rsqrt_of(1 + y * y)); },
      -kInfinity, kInfinity},

@@ -34,7 +34,7 @@ class Series {
 
   /// The value of an Arb function, as in `Series::of(arb_poly_exp_series, y)`.
   template <class Function, class... Operands>
-  static Series of(Function function, const Operands&... operands) {
+  static Series of(const Function& function, const Operands&... operands) {
     Series result;
     const int terms = std::min({operands.terms_...});
     if (terms > 0) function(result.poly_, operands.poly_..., terms, Precision::bits());
