@@ -32,8 +32,6 @@ using Roles = Team<{}>;
 constexpr const char* kCpuHeader = R"(#include "fourier_sum/skeletons/functions.cuh"
 {}namespace polytrig::fourier_sum {{
 using Function = {};
-using Phase = {};
-constexpr bool kReadsDoubles = {};
 }}
 )";
 
@@ -88,9 +86,7 @@ runtime::Source kernel_source(const Method& method, Device device) {
   files.insert(kernels::embedded_files().begin(), kernels::embedded_files().end());
   if (device == Device::cpu) {
     const PathCode code = role_code(method, method.roles[0]);
-    files["generated/function.hpp"] = fmt::format(
-        kCpuHeader, code.definitions, code.type,
-        method.roles[0].phases == Phases::f64 ? "double" : "float", method.reads_doubles);
+    files["generated/function.hpp"] = fmt::format(kCpuHeader, code.definitions, code.type);
     runtime::Source source = runtime::make_source("fourier_sum/skeletons/cpu_kernel.cpp", files);
     // These make g++ interleave the sine's chain of FMAs with the cosine's. Clang does so anyway.
     if (runtime::host_compiler_version().find("clang") == std::string::npos) {

@@ -5,7 +5,15 @@
 #include <utility>
 #include <vector>
 
+#include "polytrig/error.hpp"
+
 namespace polytrig::runtime {
+
+/// The GPU has too little free memory.
+class OutOfMemory : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 /// Memory on the GPU. Copies and fills are ordered with kernel launches.
 class DeviceBuffer {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "polytrig/error.hpp"
+#include "runtime/buffer.hpp"
 #include "runtime/shared_library.hpp"
 
 namespace polytrig::runtime::cuda {
@@ -86,7 +87,8 @@ void check(Status status, std::string_view action) {
   if (status == kSuccess) return;
   const std::string message =
       fmt::format("CUDA failed while {}: {}", action, loaded_driver().describe(status));
-  if (status == kOutOfMemory || status == kNotFound) throw InputError(message);
+  if (status == kOutOfMemory) throw OutOfMemory(message);
+  if (status == kNotFound) throw InputError(message);
   throw std::runtime_error(message);
 }
 

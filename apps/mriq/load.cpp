@@ -10,6 +10,7 @@
 #include "apps/mriq/synthetic.hpp"
 #include "polytrig/error.hpp"
 #include "support/files.hpp"
+#include "support/numpy/named_arrays.hpp"
 #include "support/numpy/npy.hpp"
 #include "support/text.hpp"
 
@@ -34,26 +35,12 @@ bool holds_arrays(const std::filesystem::path& path) {
   return is_directory(path, ignored) || begins_with(path, numpy::kNpzMagic);
 }
 
-/// From an .npz file, or a folder of .npy files.
 template <class Content>
 Content read_arrays(const std::filesystem::path& path,
                     Content (*from_arrays)(const numpy::NamedArrays&)) {
-  const bool is_folder = is_directory(path);
-  const std::string archive = is_folder ? "" : read_file(path, numpy::kMaxArrayBytes);
-  try {
-    if (!is_folder) return from_arrays(numpy::parse_npz(archive));
-    numpy::NamedArrays arrays;
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator(path, ignored)) {
-      const std::filesystem::path& file = entry.path();
-      if (extension_of(file) != ".npy") continue;
-      arrays[file.stem()] = [file] { return numpy::read_npy(file); };
-    }
-    if (arrays.empty()) throw InputError("it is a directory without .npy files");
-    return from_arrays(arrays);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("'{}': {}", path.string(), error.what()));
-  }
+  Content content;
+  numpy::with_named_arrays(path, [&](const auto& arrays) { content = from_arrays(arrays); });
+  return content;
 }
 
 [[noreturn]] void refuse_single_array(const std::filesystem::path& path) {

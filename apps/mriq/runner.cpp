@@ -1,46 +1,12 @@
 #include "apps/mriq/runner.hpp"
 
-#include <algorithm>
-
+#include "apps/mriq/cpu_runner.hpp"
 #include "fourier_sum/kernel_source.hpp"
-#include "runtime/host_compiler.hpp"
 #include "runtime/module.hpp"
 #include "runtime/nvrtc.hpp"
-#include "support/parallel.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
-
-class CpuRunner : public Runner {
- public:
-  CpuRunner(const Method& method, const Problem& problem)
-      : Runner(method),
-        input_(problem.arrays()),
-        library_(runtime::compile_host(kernel_source(method, Device::cpu))),
-        output_{std::vector<float>(input_.voxels), std::vector<float>(input_.voxels)} {}
-
-  void run() override {
-    constexpr int kTaskVoxels = 128;
-    auto* sum = library_.function<void(const InputArrays&, int, int, float*, float*)>("mriq_sum");
-    parallel_for((input_.voxels + kTaskVoxels - 1) / kTaskVoxels, [&](std::size_t task) {
-      const int begin = static_cast<int>(task) * kTaskVoxels;
-      sum(input_, begin, std::min(begin + kTaskVoxels, input_.voxels), output_.re.data(),
-          output_.im.data());
-    });
-    has_run_ = true;
-  }
-
-  Output compute() override {
-    if (!has_run_) run();
-    return output_;
-  }
-
- private:
-  InputArrays input_;
-  runtime::SharedLibrary library_;
-  Output output_;
-  bool has_run_ = false;
-};
 
 class GpuRunner : public Runner {
  public:
@@ -100,7 +66,7 @@ class GpuRunner : public Runner {
 
 std::unique_ptr<Runner> make_runner(const Method& method, const Problem& problem) {
   const Method completed = complete(method, problem.extent(), problem.target());
-  if (problem.device() == Device::cpu) return std::make_unique<CpuRunner>(completed, problem);
+  if (problem.device() == Device::cpu) return make_cpu_runner(completed, problem);
   return std::make_unique<GpuRunner>(completed, problem);
 }
 

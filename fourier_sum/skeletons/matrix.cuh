@@ -1,0 +1,46 @@
+// A caller's array, seen as a matrix. The host and the device code both include this file.
+#pragma once
+
+#ifdef __CUDACC__
+#define POLYTRIG_HOST_DEVICE __host__ __device__
+#else
+#define POLYTRIG_HOST_DEVICE
+#endif
+
+namespace polytrig::fourier_sum {
+
+/// In the order of polytrig_type.
+enum class Element : int { f32, f64, c64, c128 };
+
+POLYTRIG_HOST_DEVICE constexpr bool is_complex(Element element) {
+  return element == Element::c64 || element == Element::c128;
+}
+
+POLYTRIG_HOST_DEVICE constexpr bool is_double(Element element) {
+  return element == Element::f64 || element == Element::c128;
+}
+
+/// The rows are the array's leading axes, flattened with the last one fastest. Axes whose strides
+/// allow it are merged, so `rank` is 1 for most arrays. Strides count elements.
+struct Matrix {
+  static constexpr int kMaxRank = 8;
+
+  void* data;
+  Element element;
+  int rank;
+  long long rows, columns;
+  long long column_stride;
+  long long shape[kMaxRank], strides[kMaxRank];  // NOLINT(modernize-avoid-c-arrays)
+
+  /// Where a row starts, in elements from `data`.
+  [[nodiscard]] POLYTRIG_HOST_DEVICE long long row_offset(long long row) const {
+    long long offset = 0;
+    for (int axis = rank - 1; axis > 0; --axis) {
+      offset += row % shape[axis] * strides[axis];
+      row /= shape[axis];
+    }
+    return offset + row * strides[0];
+  }
+};
+
+}  // namespace polytrig::fourier_sum
