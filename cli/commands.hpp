@@ -10,6 +10,7 @@ int generate_command(const Arguments& arguments);
 int verify_command(const Arguments& arguments);
 int inspect_command(const Arguments& arguments);
 int calls_command(const Arguments& arguments);
+int sum_command(const Arguments& arguments);
 int mriq_command(const Arguments& arguments);
 int tune_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);

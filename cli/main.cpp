@@ -24,6 +24,7 @@ const std::vector<Command> kCommands = {
     {"verify", verify_command, "Check a generated header on every input"},
     {"inspect", inspect_command, "Show a kernel's registers, occupancy and instructions"},
     {"calls", calls_command, "Time functions against the library's"},
+    {"sum", sum_command, "Compute a direct Fourier sum of the arrays in an .npz file"},
     {"mriq", mriq_command, "Run MRI-Q, and report its time and error"},
     {"tune", tune_command, "Find the fastest MRI-Q kernels for this GPU"},
     {"run", run_command, "Measure a sweep from a config file, or your own kernel"},

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <filesystem>
+
 #include "apps/mriq/choose.hpp"
 #include "apps/mriq/load.hpp"
 #include "cli/commands.hpp"
@@ -41,6 +44,12 @@ apps::mriq::Input input_option(const CommandLine& line) {
   const auto name = line.find<std::string>("input");
   if (!name) throw InputError("mriq needs an input: -i FILE, or -i scattered for a built-in one");
   apps::mriq::Input input = load_input_with_notes(*name);
+  const bool is_complex = std::ranges::any_of(input.phi_im, [](float part) { return part != 0; });
+  if (std::error_code ignored; is_complex && std::filesystem::exists(*name, ignored)) {
+    fmt::print(stderr,
+               "Note: MRI-Q's weights are |phi|^2. To sum complex k-space data as it is, use "
+               "'polytrig sum'.\n");
+  }
   for (const std::string& word : line.operands()) {
     const auto count = parse_integer(word);
     if (!count) throw InputError(fmt::format("numK must be a whole number, not '{}'", word));

@@ -121,6 +121,9 @@ numpy::Array flat_array(const std::vector<float>& values) {
 
 Input input_from_arrays(const numpy::NamedArrays& arrays) {
   constexpr std::size_t kPhiRe = 6;
+  if (!stored_name_of(arrays, "kx") && stored_name_of(arrays, "k") && stored_name_of(arrays, "w")) {
+    throw InputError("it has k and w, not MRI-Q's kx, ky, kz and phi: use 'polytrig sum'");
+  }
   MatchingArrays samples(arrays, true);
   MatchingArrays voxels(arrays, true);
   Input input;

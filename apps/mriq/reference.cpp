@@ -62,15 +62,18 @@ ComplexArray<double> sum_on_gpu(const Problem& problem) {
 
 }  // namespace
 
-Check choose_check(std::string_view word, const Problem& problem) {
+std::optional<Check> parse_check(std::string_view word) {
   const std::string lower = lower_case(trim(word));
-  if (lower == "auto") {
-    return problem.input().pairs() <= affordable_pairs(problem) ? Check::full : Check::sample;
-  }
+  if (lower == "auto") return std::nullopt;
   for (const Check check : {Check::none, Check::sample, Check::full}) {
     if (lower == to_string(check)) return check;
   }
   throw InputError(fmt::format("unknown check '{}'; use full, sample or none", word));
+}
+
+Check choose_check(std::string_view word, const Problem& problem) {
+  const bool is_quick = problem.input().pairs() <= affordable_pairs(problem);
+  return parse_check(word).value_or(is_quick ? Check::full : Check::sample);
 }
 
 std::string_view to_string(Check check) {

@@ -1,6 +1,7 @@
 // Q in float64 from the input as given, for all voxels or a sample of them.
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -10,7 +11,10 @@ namespace polytrig::apps::mriq {
 
 enum class Check { none, sample, full };
 
-/// Reads "full", "sample" or "none". "auto" is full if that takes about a second or less.
+/// Reads "full", "sample" or "none", and gives nothing for "auto". Throws InputError.
+std::optional<Check> parse_check(std::string_view word);
+
+/// The same, but "auto" is full if that takes about a second or less.
 Check choose_check(std::string_view word, const Problem& problem);
 
 std::string_view to_string(Check check);

@@ -9,6 +9,7 @@ Workload calls_workload();
 Workload kernel_workload();
 Workload mriq_workload();
 Workload solver_workload();
+Workload sum_workload();
 
 /// A Workload::open for a bench whose constructor takes the same arguments.
 template <class SomeBench>
