@@ -118,8 +118,8 @@ Sizes sizes_of(const Input& input, bool is_adjoint) {
     throw InputError(fmt::format(
         "w has shape {}, but it needs the leading shape of {}, which is {}, and then at most one "
         "axis of columns{}",
-        shape_text(input.w), is_adjoint ? "x" : "k", shape_text({.shape = leading_shape(inputs)}),
-        fits(input.w, outputs) ? hint : ""));
+        shape_text(input.w), is_adjoint ? "x" : "k",
+        numpy::shape_text({.shape = leading_shape(inputs)}), fits(input.w, outputs) ? hint : ""));
   }
   Sizes sizes{.inputs = product_of(leading_shape(inputs)),
               .outputs = product_of(leading_shape(outputs)),

@@ -81,8 +81,8 @@ typedef struct polytrig_choice {
 
 /* Does what the first polytrig_plan_execute of this kind would do before it sums. `type` is w's.
  * `choice` may be NULL. */
-polytrig_status polytrig_plan_prepare(polytrig_plan* plan, int direction, int type,
-                                      int64_t columns, polytrig_choice* choice);
+polytrig_status polytrig_plan_prepare(polytrig_plan* plan, int direction, int type, int64_t columns,
+                                      polytrig_choice* choice);
 
 /* For experiments: later calls use this method, spelt as in a polytrig_choice, whatever its error.
  * NULL or "" lets the plan choose again. */

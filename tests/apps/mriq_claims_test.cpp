@@ -186,7 +186,7 @@ TEST(MriqTuning, TheFirstReleasesFileIsStillFoundAndRead) {
   ASSERT_EQ(tuned.size(), 3);
   EXPECT_EQ(tuned[0].method, "__sinf,warps=16,tile=32");
   for (const TunedMethod& entry : tuned) {
-    EXPECT_TRUE(can_run(parse_method(entry.method), extent, target_for_architecture(90)));
+    EXPECT_TRUE(can_run(parse_method(entry.method), extent, limits_for_architecture(90)));
   }
 }
 
