@@ -115,7 +115,7 @@ def test_refusals(polytrig, arguments, cause):
         ("[1]", "format 1"),
         pytest.param(
             '{"format": 1, "name": ' + "[" * 30000 + "]" * 30000 + ', "a": 1, "b": 2}',
-            "'name' must be text",
+            "nests too deeply",
             id="deep",
         ),
     ],
