@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <memory>
 
 #include "polytrig/error.hpp"
@@ -38,77 +37,63 @@ void call_nvrtc(const char* name, Values... values) {
   }
 }
 
-class NvrtcProgram {
- public:
-  explicit NvrtcProgram(const Source& source) {
-    std::vector<const char*> paths;
-    std::vector<const char*> texts;
-    for (const auto& [path, text] : source.headers) {
-      paths.push_back(path.c_str());
-      texts.push_back(text.c_str());
-    }
-    void* program = nullptr;
-    call_nvrtc("nvrtcCreateProgram", &program, source.text.c_str(), source.name.c_str(),
-               static_cast<int>(paths.size()), texts.data(), paths.data());
-    handle_.reset(program, [](void* done) { try_nvrtc("nvrtcDestroyProgram", &done); });
-    for (const std::string& expression : source.kernel_expressions) {
-      call_nvrtc("nvrtcAddNameExpression", program, expression.c_str());
-    }
+std::shared_ptr<void> create_nvrtc_program(const Source& source) {
+  std::vector<const char*> paths;
+  std::vector<const char*> texts;
+  for (const auto& [path, text] : source.headers) {
+    paths.push_back(path.c_str());
+    texts.push_back(text.c_str());
   }
+  void* program = nullptr;
+  call_nvrtc("nvrtcCreateProgram", &program, source.text.c_str(), source.name.c_str(),
+             static_cast<int>(paths.size()), texts.data(), paths.data());
+  return {program, [](void* done) { try_nvrtc("nvrtcDestroyProgram", &done); }};
+}
 
-  [[nodiscard]] bool compile(const std::vector<std::string>& options) const {
-    std::vector<const char*> words(options.size());
-    std::transform(options.begin(), options.end(), words.begin(),
-                   [](const std::string& option) { return option.c_str(); });
-    return try_nvrtc("nvrtcCompileProgram", handle_.get(), static_cast<int>(words.size()),
-                     words.data()) == 0;
-  }
+/// `getter` names a function such as nvrtcGetCUBIN. NVRTC pairs each with one such as
+/// nvrtcGetCUBINSize.
+std::string nvrtc_bytes(void* program, const std::string& getter) {
+  std::size_t size = 0;
+  call_nvrtc((getter + "Size").c_str(), program, &size);
+  std::string result(size, '\0');
+  call_nvrtc(getter.c_str(), program, result.data());
+  return result;
+}
 
-  /// `getter` names a function such as nvrtcGetCUBIN. NVRTC pairs each with one such as
-  /// nvrtcGetCUBINSize.
-  [[nodiscard]] std::string bytes(const std::string& getter) const {
-    std::size_t size = 0;
-    call_nvrtc((getter + "Size").c_str(), handle_.get(), &size);
-    std::string result(size, '\0');
-    call_nvrtc(getter.c_str(), handle_.get(), result.data());
-    return result;
-  }
-
-  [[nodiscard]] std::string text(const std::string& getter) const {
-    const std::string terminated = bytes(getter);
-    return terminated.substr(0, terminated.find('\0'));
-  }
-
-  [[nodiscard]] std::string symbol(const std::string& expression) const {
-    const char* name = nullptr;
-    call_nvrtc("nvrtcGetLoweredName", handle_.get(), expression.c_str(), &name);
-    return name;
-  }
-
- private:
-  std::shared_ptr<void> handle_;
-};
+std::string nvrtc_text(void* program, const std::string& getter) {
+  const std::string terminated = nvrtc_bytes(program, getter);
+  return terminated.substr(0, terminated.find('\0'));
+}
 
 Artifacts run_nvrtc(const Source& source, const std::string& target) {
-  std::vector<std::string> options = source.options;
-  options.insert(options.end(), {target, "--ptxas-options=-v"});
+  std::vector<const char*> options;
+  bool sets_dialect = false;
+  for (const std::string& option : source.options) {
+    options.push_back(option.c_str());
+    sets_dialect |= option.starts_with("-std") || option.starts_with("--std");
+  }
+  options.insert(options.end(), {target.c_str(), "--ptxas-options=-v"});
   // Where a driver is installed, NVRTC's own cache answers --use_fast_math with the code of an
   // earlier compilation without it. It also withholds ptxas's report.
-  if (nvrtc_version() >= kFirstCachingNvrtc) options.emplace_back("--no-cache");
-  const auto sets_dialect = [](const std::string& option) {
-    return option.starts_with("-std") || option.starts_with("--std");
-  };
-  if (std::none_of(options.begin(), options.end(), sets_dialect))
-    options.emplace_back("-std=c++17");
+  if (nvrtc_version() >= kFirstCachingNvrtc) options.push_back("--no-cache");
+  if (!sets_dialect) options.push_back("-std=c++17");
 
-  const NvrtcProgram program(source);
-  const bool compiled = program.compile(options);
-  const std::string log = program.text("nvrtcGetProgramLog");
-  if (!compiled) throw InputError(fmt::format("{} does not compile:\n{}", source.name, log));
-
-  Artifacts artifacts = {program.bytes("nvrtcGetCUBIN"), program.text("nvrtcGetPTX"), log};
+  const std::shared_ptr<void> owner = create_nvrtc_program(source);
+  void* program = owner.get();
   for (const std::string& expression : source.kernel_expressions) {
-    artifacts.push_back(program.symbol(expression));
+    call_nvrtc("nvrtcAddNameExpression", program, expression.c_str());
+  }
+  const int status =
+      try_nvrtc("nvrtcCompileProgram", program, static_cast<int>(options.size()), options.data());
+  const std::string log = nvrtc_text(program, "nvrtcGetProgramLog");
+  if (status != 0) throw InputError(fmt::format("{} does not compile:\n{}", source.name, log));
+
+  Artifacts artifacts = {nvrtc_bytes(program, "nvrtcGetCUBIN"), nvrtc_text(program, "nvrtcGetPTX"),
+                         log};
+  for (const std::string& expression : source.kernel_expressions) {
+    const char* symbol = nullptr;
+    call_nvrtc("nvrtcGetLoweredName", program, expression.c_str(), &symbol);
+    artifacts.emplace_back(symbol);
   }
   return artifacts;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "apps/mriq/runner.hpp"
 #include "support/parallel.hpp"
@@ -34,49 +35,27 @@ std::vector<kernels::SineUnit> units_of_degree(int degree) {
       }
     }
   }
-  std::stable_sort(units.begin(), units.end(),
-                   [](const auto& a, const auto& b) { return unit_size(a) < unit_size(b); });
+  std::ranges::stable_sort(units, {}, unit_size);
   return units;
 }
 
-class UnitSearch {
- public:
-  UnitSearch(const std::vector<const Problem*>& problems, const Budget& budget)
-      : problems_(problems), budget_(budget) {
-    for (const Problem* problem : problems) references_.push_back(full_reference(*problem));
-  }
-
-  /// Tries as many units at a time as there are threads to compile them.
-  [[nodiscard]] std::optional<UnitVerdict> first_that_passes(
-      const std::vector<kernels::SineUnit>& units) const {
-    std::vector<UnitVerdict> batch;
-    for (const kernels::SineUnit& unit : units) {
-      if (const double error = exhaustive_error(unit); error <= kCoarsestUnitError)
-        batch.push_back({unit, error});
-      if (std::ssize(batch) < thread_count() && &unit != &units.back()) continue;
-      parallel_for(batch.size(), [&](std::size_t i) { add_qualities(batch[i]); });
-      for (const UnitVerdict& verdict : batch) {
-        if (verdict.qualities.size() == problems_.size()) return verdict;
-      }
-      batch.clear();
+/// Tries as many units at a time as there are threads to compile them.
+std::optional<UnitVerdict> first_that_passes(const std::vector<kernels::SineUnit>& units,
+                                             const std::function<bool(UnitVerdict&)>& passes) {
+  std::vector<UnitVerdict> batch;
+  for (const kernels::SineUnit& unit : units) {
+    if (const double error = exhaustive_error(unit); error <= kCoarsestUnitError)
+      batch.push_back({unit, error});
+    if (std::ssize(batch) < thread_count() && &unit != &units.back()) continue;
+    std::vector<int> passed(batch.size());
+    parallel_for(batch.size(), [&](std::size_t i) { passed[i] = passes(batch[i]); });
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (passed[i]) return batch[i];
     }
-    return std::nullopt;
+    batch.clear();
   }
-
- private:
-  /// Adds the quality on each problem, and stops before the first that misses the budget.
-  void add_qualities(UnitVerdict& verdict) const {
-    for (std::size_t i = 0; i < problems_.size(); ++i) {
-      const Quality quality = quality_on_unit(verdict.unit.design, *problems_[i], references_[i]);
-      if (!budget_.is_met_by(quality, Check::full)) return;
-      verdict.qualities.push_back(quality);
-    }
-  }
-
-  const std::vector<const Problem*>& problems_;
-  Budget budget_;
-  std::vector<Reference> references_;
-};
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -89,11 +68,18 @@ Quality quality_on_unit(const kernels::UnitDesign& design, const Problem& proble
 
 std::vector<UnitVerdict> smallest_units(const std::vector<const Problem*>& problems,
                                         const Budget& budget, const Progress& progress) {
-  const UnitSearch search(problems, budget);
+  std::map<const Problem*, Reference> references;
+  for (const Problem* problem : problems) references[problem] = full_reference(*problem);
+  const auto passes = [&](UnitVerdict& verdict) {
+    return std::ranges::all_of(problems, [&](const Problem* problem) {
+      return budget.allows(verdict.qualities.emplace_back(
+          quality_on_unit(verdict.unit.design, *problem, references.at(problem))));
+    });
+  };
   std::vector<UnitVerdict> found;
   for (int degree = 0; degree <= 2; ++degree) {
     progress(fmt::format("units of degree {}", degree), degree / 3.0);
-    if (auto verdict = search.first_that_passes(units_of_degree(degree)))
+    if (auto verdict = first_that_passes(units_of_degree(degree), passes))
       found.push_back(*std::move(verdict));
   }
   progress("units", 1);
