@@ -27,8 +27,8 @@ const Arguments kPredictedMethods = {"sinf",           "sincospif",       "__sin
 const Arguments kMethodsWithoutTensorCores = {"sinf", "__sinf", "poly:7"};
 
 void add_machine_options(CommandLine& line, const char* machine) {
-  auto add = line.add_options();
-  add("machine", value("M")->default_value(machine), "hopper, gtx480 or a machine file");
+  line.add_options()("machine", value("M")->default_value(machine),
+                     "hopper, gtx480 or a machine file");
   line.add_json();
 }
 

@@ -20,8 +20,8 @@ namespace {
 using apps::mriq::UnitVerdict;
 
 void add_unit_options(CommandLine& line) {
-  auto add = line.add_options();
-  add("input,i", value<Arguments>("INPUT..."), "an MRI-Q input, as for `polytrig mriq`");
+  line.add_options()("input,i", value<Arguments>("INPUT..."),
+                     "an MRI-Q input, as for `polytrig mriq`");
   line.add_device("where MRI-Q runs (default: auto)");
   line.add_json();
 }
@@ -145,9 +145,7 @@ int sfu_smallest_command(const Arguments& arguments) {
   std::vector<UnitVerdict> found = smallest_units(problems, budget, progress_bar());
   if (found.empty())
     throw CheckFailed(fmt::format("no unit of up to 18 bits meets {}", to_string(budget)));
-  std::sort(found.begin(), found.end(), [](const UnitVerdict& a, const UnitVerdict& b) {
-    return apps::mriq::unit_size(a.unit) < apps::mriq::unit_size(b.unit);
-  });
+  std::ranges::sort(found, {}, [](const UnitVerdict& v) { return apps::mriq::unit_size(v.unit); });
 
   nlohmann::ordered_json json = {{"budget", to_string(budget)}};
   for (const UnitVerdict& verdict : found) json["units"].push_back(unit_json(verdict, inputs));

@@ -10,15 +10,6 @@
 #include "support/text.hpp"
 
 namespace polytrig::experiments {
-namespace {
-
-std::string plain_key(std::string_view key) {
-  std::string plain = lower_case(trim(key));
-  std::ranges::replace(plain, '-', '_');
-  return plain;
-}
-
-}  // namespace
 
 void Entry::refuse(std::string_view reason) const {
   throw InputError(fmt::format("{}: {}{}{}", place, key, key.empty() ? "" : ": ", reason));

@@ -11,13 +11,11 @@ double significant(double value, int digits) {
 }
 
 Json summary_json(const runtime::Summary& summary, const char* how) {
-  Json json;
-  json["median"] = significant(summary.median);
-  json["q1"] = significant(summary.lower_quartile);
-  json["q3"] = significant(summary.upper_quartile);
-  json["samples"] = summary.samples;
-  json["how"] = how;
-  return json;
+  return {{"median", significant(summary.median)},
+          {"q1", significant(summary.lower_quartile)},
+          {"q3", significant(summary.upper_quartile)},
+          {"samples", summary.samples},
+          {"how", how}};
 }
 
 runtime::Summary summary_from(const Json& json) {

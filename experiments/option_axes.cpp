@@ -8,11 +8,7 @@
 namespace polytrig::experiments {
 namespace {
 
-std::string option_key(const Option& option) {
-  std::string key = option.name;
-  std::ranges::replace(key, '-', '_');
-  return key;
-}
+std::string option_key(const Option& option) { return plain_key(option.name); }
 
 void set_from_json(Options& options, const Option& option, const Json& value) {
   for (const std::string& text : split(plain_text(value), ';'))

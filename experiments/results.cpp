@@ -21,14 +21,9 @@ constexpr const char* kSupersededFile = "superseded.jsonl";
 constexpr const char* kRetired = "retired";
 constexpr std::string_view kRecordOpening = R"({"format":)";
 
-[[noreturn]] void fail_to(std::string_view action, const std::filesystem::path& path, int error) {
-  throw InputError(fmt::format("cannot {} '{}': {}", action, path.string(),
-                               std::generic_category().message(error)));
-}
-
 std::shared_ptr<std::FILE> open_to_append(const std::filesystem::path& path) {
   std::FILE* file = std::fopen(path.c_str(), "ae");
-  if (file == nullptr) fail_to("write", path, errno);
+  if (file == nullptr) fail_on("write", path, errno);
   return {file, [](std::FILE* done) { std::fclose(done); }};
 }
 
@@ -85,12 +80,12 @@ std::vector<Json> read_results(const std::filesystem::path& path) {
 ResultsFolder::ResultsFolder(std::filesystem::path folder) : folder_(std::move(folder)) {
   std::error_code error;
   create_directories(folder_, error);
-  if (error) fail_to("create", folder_, error.value());
+  if (error) fail_on("create", folder_, error.value());
 
   // The system drops this lock when the process ends, however it ends.
   lock_ = open_to_append(folder_ / ".lock");
   if (::flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) fail_to("lock", folder_, errno);
+    if (errno != EWOULDBLOCK) fail_on("lock", folder_, errno);
     throw InputError(fmt::format("another polytrig run is using '{}'", folder_.string()));
   }
   require_writable(folder_ / kResultsFile);
@@ -146,7 +141,7 @@ void ResultsFolder::append(const Json& record) {
   const std::shared_ptr<std::FILE> file = open_to_append(path);
   if (std::fputs((json_line(record) + '\n').c_str(), file.get()) < 0 ||
       std::fflush(file.get()) != 0 || ::fsync(fileno(file.get())) != 0) {
-    fail_to("write", path, errno);
+    fail_on("write", path, errno);
   }
   current_[record["key"]] = record;
 }

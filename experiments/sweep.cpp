@@ -73,8 +73,7 @@ std::vector<Dimension> dimensions_of(const Entry& sweep, Config& config) {
     if (entry != nullptr) {
       dimensions.push_back({axis.name, axis_values(axis, *entry, config)});
     } else if (!axis.usual.is_null()) {
-      dimensions.push_back({axis.name, {}});
-      for (const Json& value : axis.usual) dimensions.back().values.push_back(value);
+      dimensions.push_back({axis.name, std::vector<Json>(axis.usual.begin(), axis.usual.end())});
     }
   }
   return dimensions;

@@ -48,17 +48,6 @@ std::optional<Artifacts> read_entry(const std::filesystem::path& path) {
   }
 }
 
-bool write_entry(const std::filesystem::path& path, const Artifacts& artifacts) {
-  std::error_code ignored;
-  std::filesystem::create_directories(path.parent_path(), ignored);
-  try {
-    write_file(path, encode_entry(artifacts));
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
 }  // namespace
 
 std::filesystem::path cache_folder() {
@@ -74,7 +63,13 @@ Artifacts cached(const std::string& key, const std::function<Artifacts()>& build
   const std::filesystem::path path = folder / kEntryFolder / key;
   if (auto found = read_entry(path)) return *std::move(found);
   Artifacts artifacts = build();
-  write_entry(path, artifacts);
+  std::error_code ignored;
+  std::filesystem::create_directories(path.parent_path(), ignored);
+  try {
+    write_file(path, encode_entry(artifacts));
+  } catch (const InputError&) {
+    // A cache that cannot be written only costs time.
+  }
   return artifacts;
 }
 

@@ -18,11 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail_on(std::string_view action, const fs::path& path, int error_number) {
-  throw InputError(fmt::format("cannot {} '{}': {}", action, path.string(),
-                               std::generic_category().message(error_number)));
-}
-
 /// Writes, flushes and closes. Returns 0 or the error number.
 int write_and_close(int descriptor, std::string_view bytes) {
   int error_number = 0;
@@ -62,6 +57,11 @@ fs::path link_target(const fs::path& path) {
 }
 
 }  // namespace
+
+void fail_on(std::string_view action, const fs::path& path, int error_number) {
+  throw InputError(fmt::format("cannot {} '{}': {}", action, path.string(),
+                               std::generic_category().message(error_number)));
+}
 
 std::uintmax_t file_size(const fs::path& path) {
   if (is_device_or_pipe(path)) {

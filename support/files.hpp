@@ -8,6 +8,9 @@
 
 namespace polytrig {
 
+/// Throws InputError: "cannot ACTION 'PATH': " and the system's words for the error.
+[[noreturn]] void fail_on(std::string_view action, const std::filesystem::path& path, int error);
+
 /// The size of a regular file, without reading it.
 std::uintmax_t file_size(const std::filesystem::path& path);
 

@@ -13,12 +13,6 @@
 namespace polytrig {
 namespace {
 
-std::string with_hyphens(std::string_view word) {
-  std::string plain = lower_case(trim(word));
-  std::ranges::replace(plain, '_', '-');
-  return plain;
-}
-
 template <class Number>
 Field number_field(Number& value, const char* kind) {
   const auto read = [&value, kind](const std::string& text) {
@@ -34,7 +28,7 @@ Field number_field(Number& value, const char* kind) {
 
 int position_of_spelling(std::string_view word, std::span<const char* const> words,
                          std::string_view what) {
-  const auto found = std::ranges::find(words, with_hyphens(word));
+  const auto found = std::ranges::find(words, plain_key(word), plain_key);
   if (found != words.end()) return static_cast<int>(found - words.begin());
   throw InputError(
       fmt::format("unknown {} '{}'; choose from {}", what, word, fmt::join(words, ", ")));
@@ -54,12 +48,13 @@ Field field(std::string& value) {
 }
 
 void set_option(Options& options, std::string_view name, const std::string& text) {
-  const auto option = std::ranges::find(options, with_hyphens(name), &Option::name);
+  const auto key_of = [](const Option& row) { return plain_key(row.name); };
+  const auto option = std::ranges::find(options, plain_key(name), key_of);
   if (option == options.end()) {
     std::vector<std::string> names(options.size());
     std::ranges::transform(options, names.begin(), &Option::name);
-    throw InputError(fmt::format("unknown setting '{}'; the nearest is '{}'", name,
-                                 nearest_word(with_hyphens(name), names)));
+    throw InputError(
+        fmt::format("unknown setting '{}'; the nearest is '{}'", name, nearest_word(name, names)));
   }
   for (const Option& other : options) {
     if (!other.is_set || other.repeats() || other.field.address != option->field.address) continue;

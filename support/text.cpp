@@ -38,6 +38,12 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
 }
 
+std::string plain_key(std::string_view word) {
+  std::string plain = lower_case(trim(word));
+  std::ranges::replace(plain, '-', '_');
+  return plain;
+}
+
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> pieces;
   for (std::size_t start = 0; start <= text.size();) {
@@ -58,10 +64,8 @@ std::optional<long long> parse_integer(std::string_view text) {
 
 std::string nearest_word(std::string_view word, const std::vector<std::string>& candidates) {
   const std::string lower = lower_case(word);
-  const auto nearest = std::min_element(candidates.begin(), candidates.end(),
-                                        [&](const std::string& a, const std::string& b) {
-                                          return edit_distance(lower, a) < edit_distance(lower, b);
-                                        });
+  const auto distance = [&](const std::string& other) { return edit_distance(lower, other); };
+  const auto nearest = std::ranges::min_element(candidates, {}, distance);
   return nearest == candidates.end() ? std::string() : *nearest;
 }
 

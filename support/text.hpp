@@ -13,6 +13,9 @@ std::string lower_case(std::string_view text);
 
 std::string_view trim(std::string_view text);
 
+/// Trimmed, in lower case and with _ for -. Keys and choices are compared in this form.
+std::string plain_key(std::string_view word);
+
 /// The trimmed pieces between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 

@@ -1,36 +1,30 @@
 #include "apps/calls/array.hpp"
 
 #include <cmath>
-#include <cstring>
+
+#include "support/numpy/array.hpp"
 
 namespace polytrig::apps::calls {
 namespace {
 
-std::uint64_t sign_bit_of(Type type) { return 1ULL << (8 * lane_bytes(type) - 1); }
+const numpy::Element& lane_element(Type type) {
+  return numpy::element_named('f' + std::to_string(8 * lane_bytes(type)));
+}
 
 }  // namespace
 
-// A positive number's bits equal its ordinal, its rank among the numbers of its type. Both devices
-// are little-endian.
 Bytes encode(std::span<const double> values, Type type) {
-  Bytes bytes(values.size() * lane_bytes(type));
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    std::uint64_t bits = kernels::ordinal_of(std::abs(values[i]), type);
-    if (std::signbit(values[i])) bits |= sign_bit_of(type);
-    std::memcpy(&bytes[i * lane_bytes(type)], &bits, lane_bytes(type));
-  }
-  return bytes;
+  numpy::Array array = numpy::zeros(lane_element(type), values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) array.set(i, values[i]);
+  return {array.bytes.begin(), array.bytes.end()};
 }
 
 std::vector<double> decode(std::span<const unsigned char> bytes, Type type) {
-  const std::int64_t last_finite = kernels::ordinal_of(kernels::largest_finite(type), type);
-  std::vector<double> values(bytes.size() / lane_bytes(type));
+  const numpy::Element& element = lane_element(type);
+  std::vector<double> values(bytes.size() / element.bytes);
   for (std::size_t i = 0; i < values.size(); ++i) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &bytes[i * lane_bytes(type)], lane_bytes(type));
-    const auto ordinal = static_cast<std::int64_t>(bits & ~sign_bit_of(type));
-    const double magnitude = ordinal <= last_finite ? kernels::value_at(ordinal, type) : NAN;
-    values[i] = (bits & sign_bit_of(type)) != 0 ? -magnitude : magnitude;
+    const double value = element.load(reinterpret_cast<const char*>(&bytes[i * element.bytes]));
+    values[i] = std::isfinite(value) ? value : NAN;
   }
   return values;
 }

@@ -11,16 +11,14 @@ namespace {
 /// reach the results.
 constexpr runtime::TimingPlan kShapeTiming = {.max_rounds = 3, .max_seconds = 1};
 
-std::vector<Runner> candidate_runners(const Callee& callee, const CallInputs& problem,
-                                      const LoopShapeChoice& choice) {
+std::vector<std::unique_ptr<Runner>> candidate_runners(const Callee& callee,
+                                                       const CallInputs& problem,
+                                                       const LoopShapeChoice& choice) {
   const std::vector<LoopShape> shapes = candidate_shapes(problem.mode(), problem.device(), choice);
-  std::vector<std::unique_ptr<Runner>> compiled(shapes.size());
+  std::vector<std::unique_ptr<Runner>> runners(shapes.size());
   parallel_for(shapes.size(), [&](std::size_t i) {
-    compiled[i] = std::make_unique<Runner>(callee, problem, shapes[i]);
+    runners[i] = std::make_unique<Runner>(callee, problem, shapes[i]);
   });
-  std::vector<Runner> runners;
-  runners.reserve(compiled.size());
-  for (const auto& runner : compiled) runners.push_back(std::move(*runner));
   return runners;
 }
 
@@ -32,18 +30,18 @@ void precompile(const Callee& callee, const CallInputs& problem, const LoopShape
 
 Runner tuned_runner(const Callee& callee, const CallInputs& problem,
                     const LoopShapeChoice& choice) {
-  const std::vector<Runner> runners = candidate_runners(callee, problem, choice);
-  if (runners.size() == 1) return runners[0];
+  const auto runners = candidate_runners(callee, problem, choice);
+  if (runners.size() == 1) return *runners[0];
   std::vector<runtime::Contender> contenders(runners.size());
   std::ranges::transform(runners, contenders.begin(), &Runner::contender);
   const std::vector<runtime::Summary> times =
       runtime::time_contenders(contenders, runtime::stopwatch_for(problem.device()), kShapeTiming);
-  const auto ms_for_call = [&](std::size_t i) { return times[i].median / runners[i].calls(); };
+  const auto ms_for_call = [&](std::size_t i) { return times[i].median / runners[i]->calls(); };
   std::size_t best = 0;
   for (std::size_t i = 1; i < runners.size(); ++i) {
     if (ms_for_call(i) < ms_for_call(best)) best = i;
   }
-  return runners[best];
+  return *runners[best];
 }
 
 }  // namespace polytrig::apps::calls

@@ -25,6 +25,8 @@ bool is_better(const Trial& a, const Trial& b) {
   return a.kernel_ms.median < (1 - kLeastGain) * b.kernel_ms.median;
 }
 
+double median_ms(const Trial& trial) { return trial.kernel_ms.median; }
+
 class Tuner {
  public:
   Tuner(const Problem& problem, const TuneRequest& request)
@@ -32,7 +34,7 @@ class Tuner {
 
   TuneResult run(const Progress& progress) {
     std::vector<Trial> leaders = measure(starting_points(), kSearchTiming, false);
-    std::stable_sort(leaders.begin(), leaders.end(), is_faster);
+    std::ranges::stable_sort(leaders, {}, median_ms);
 
     // The methods take turns, so that a short search still improves each, baselines included.
     std::deque<Trial*> climbing;
@@ -48,21 +50,16 @@ class Tuner {
     const bool out_of_time = time_used() >= 1;
     progress("tuning", 1);
 
-    std::vector<Method> methods;
-    methods.reserve(leaders.size());
-    for (const Trial& leader : leaders) methods.push_back(leader.method);
+    std::vector<Method> methods(leaders.size());
+    std::ranges::transform(leaders, methods.begin(), &Trial::method);
     std::vector<Trial> winners = measure(methods, {}, false);
-    std::stable_sort(winners.begin(), winners.end(), is_faster);
+    std::ranges::stable_sort(winners, {}, median_ms);
     const bool is_met = std::ranges::any_of(winners, &Trial::meets_budget);
     return {winners, static_cast<int>(tried_.size()), out_of_time,
             is_met ? "" : acceptance_.shortfall()};
   }
 
  private:
-  static bool is_faster(const Trial& a, const Trial& b) {
-    return a.kernel_ms.median < b.kernel_ms.median;
-  }
-
   [[nodiscard]] double time_used() const {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
     return elapsed.count() / request_.seconds;

@@ -87,9 +87,7 @@ void write_tuning(const std::filesystem::path& file, const std::string& device,
     });
   }
   earlier.insert(earlier.begin(), methods.begin(), methods.end());
-  std::stable_sort(earlier.begin(), earlier.end(), [](const TunedMethod& a, const TunedMethod& b) {
-    return a.ps_per_pair < b.ps_per_pair;
-  });
+  std::ranges::stable_sort(earlier, {}, &TunedMethod::ps_per_pair);
 
   Json tuning = load_tuning(file);
   tuning["device"] = device;

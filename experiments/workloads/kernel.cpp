@@ -43,16 +43,13 @@ class KernelTrial : public Trial {
 
   Findings examine() override {
     const user_kernel::Deviation deviation = harness_.check(*variant_);
-    Json errors;
-    errors["rel_l2"] = significant(deviation.rel_l2_error, 4);
-    errors["max_abs"] = significant(deviation.max_abs_error, 4);
-    errors["check"] = "full";
-    errors["how"] = "measured";
-
-    Findings findings;
-    findings.fields["details"] = details();
-    findings.fields["errors"] = errors;
-    findings.fields["registers"] = variant_->kernel.registers();
+    const Json errors = {{"rel_l2", significant(deviation.rel_l2_error, 4)},
+                         {"max_abs", significant(deviation.max_abs_error, 4)},
+                         {"check", "full"},
+                         {"how", "measured"}};
+    Findings findings{.fields = {{"details", details()},
+                                 {"errors", errors},
+                                 {"registers", variant_->kernel.registers()}}};
     if (!header_.empty()) findings.file = {"header", "cuh", header_};
     return findings;
   }
@@ -61,9 +58,7 @@ class KernelTrial : public Trial {
 
  private:
   [[nodiscard]] Json details() const {
-    Json json;
-    json["name"] = substitute_.name();
-    json["family"] = substitute_.family;
+    Json json = {{"name", substitute_.name()}, {"family", substitute_.family}};
     if (substitute_.has_degree()) json["degree"] = std::stoi(substitute_.parameter);
     json["kernel"] = harness_.description().kernel;
     json["angle_lo"] = significant(harness_.angles().lo);

@@ -48,8 +48,7 @@ Json error_points_json(const std::vector<ErrorPoint>& points) {
 class SolverTrial : public Trial {
  public:
   SolverTrial(const Json& point, bool with_curve)
-      : point_(point),
-        basis_(parse_choice<Basis>(point.value("basis", "full"), "basis")),
+      : basis_(parse_choice<Basis>(point.value("basis", "full"), "basis")),
         with_curve_(with_curve),
         problem_(fit_problem_of(point)) {
     problem_.powers = fit_powers(point, basis_);
@@ -57,9 +56,7 @@ class SolverTrial : public Trial {
 
   Findings examine() override {
     const Fit fit = polytrig::fit(problem_);
-    Json fields;
-    fields["details"] = details_of(fit);
-    fields["errors"] = errors_of(fit);
+    Json fields = {{"details", details_of(fit)}, {"errors", errors_of(fit)}};
     if (with_curve_) {
       fields["curve"] = error_points_json(error_curve(problem_, fit, kCurvePoints));
       if (!fit.reference.empty()) fields["extrema"] = error_points_json(fit.reference);
@@ -74,15 +71,13 @@ class SolverTrial : public Trial {
  private:
   [[nodiscard]] Json details_of(const Fit& fit) const {
     const int terms = static_cast<int>(fit.powers.size());
-    Json details;
-    details["name"] = point_["method"];
-    details["basis"] = spelling_of(basis_);
-    details["degree"] = fit.powers.back();
-    details["terms"] = terms;
-    details["operations"] = horner_operations(terms, basis_);
-    details["iterations"] = fit.iterations;
-    details["precision_bits"] = fit.precision_bits;
-    return details;
+    return {{"name", spelling_of(problem_.method)},
+            {"basis", spelling_of(basis_)},
+            {"degree", fit.powers.back()},
+            {"terms", terms},
+            {"operations", horner_operations(terms, basis_)},
+            {"iterations", fit.iterations},
+            {"precision_bits", fit.precision_bits}};
   }
 
   [[nodiscard]] Json errors_of(const Fit& fit) const {
@@ -97,7 +92,6 @@ class SolverTrial : public Trial {
     return errors;
   }
 
-  Json point_;
   Basis basis_;
   bool with_curve_;
   FitProblem problem_;

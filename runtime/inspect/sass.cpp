@@ -7,7 +7,7 @@
 #include <cctype>
 
 #include "polytrig/error.hpp"
-#include "runtime/nvrtc.hpp"
+#include "runtime/toolkit.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
