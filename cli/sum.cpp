@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "apps/sum/quality.hpp"
 #include "apps/sum/runner.hpp"
@@ -91,17 +93,25 @@ void check_sum(const apps::sum::Input& input, SumReport& report) {
   report.check = report.request.check.value_or(usual_check(report.runner.sizes()));
   if (report.check == apps::sum::Check::none) return;
   const numpy::Array& out = report.runner.result();
-  const apps::sum::Reference reference =
-      make_reference(input, report.request.definition, report.check, out, progress_bar());
-  if (!reference.is_sampled()) report.check = apps::sum::Check::full;
-  report.checked_outputs = reference.rows.size();
-  report.quality = assess(out, input.w, reference);
-  if (report.quality->unchecked_columns > 0) {
+  const apps::sum::Definition& definition = report.request.definition;
+  apps::sum::Reference reference =
+      make_reference(input, definition, report.check, out, progress_bar());
+  const apps::sum::Quality quality =
+      assess_against(report.request.tolerance, input, definition, out, reference, progress_bar());
+  const std::size_t columns = report.runner.sizes().columns;
+  if (quality.unchecked_columns > 0) {
     fmt::print(stderr,
                "Note: {} of the {} columns have a weight that is not finite, so their results are "
                "not finite and are not checked.\n",
-               report.quality->unchecked_columns, report.runner.sizes().columns);
+               quality.unchecked_columns, columns);
   }
+  if (std::cmp_equal(quality.unchecked_columns, columns)) {
+    report.check = apps::sum::Check::none;
+    return;
+  }
+  if (!reference.is_sampled()) report.check = apps::sum::Check::full;
+  report.checked_outputs = reference.rows.size();
+  report.quality = quality;
 }
 
 }  // namespace
@@ -109,10 +119,9 @@ void check_sum(const apps::sum::Input& input, SumReport& report) {
 int sum_command(const Arguments& arguments) {
   CommandLine line(
       "Usage: polytrig sum IN.npz -o OUT.npy [OPTIONS]\n\n"
-      "Computes out[v, c] = sum over s of w[s, c] exp(sign 2 pi i x[v].k[s]). IN holds x and k, "
-      "of\n"
-      "shape (..., D), and w, which has the leading shape of k and then, if it likes, an axis of\n"
-      "columns. The result has the leading shape of x.");
+      "Computes out[v, c] = sum over s of w[s, c] exp(sign 2 pi i x[v].k[s]).\n"
+      "IN holds x and k, of shape (..., D), and w. That has the leading shape of k, and may have\n"
+      "one more axis for the columns. The result has the leading shape of x.");
   apps::sum::Request request;
   line.add_options()("output,o", value("FILE"), "write the result to this .npy file");
   line.add_table(accuracy_options(request));
@@ -146,8 +155,11 @@ int sum_command(const Arguments& arguments) {
   check_sum(placed.input(), report);
   (line.has("json") ? print_sum_json : print_sum)(report);
   if (report.misses_tolerance() && !request.names_method()) {
+    const char* fault = std::isinf(report.quality->error)
+                            ? "is not finite; are the weights too large for their type?"
+                            : "misses the tolerance";
     throw CheckFailed(
-        fmt::format("the result misses the tolerance in column {}", report.quality->worst_column));
+        fmt::format("column {} of the result {}", report.quality->worst_column, fault));
   }
   return 0;
 }

@@ -13,13 +13,16 @@ namespace polytrig::fourier_sum {
 double phase_bound_turns(const std::vector<Spread>& x, const std::vector<Spread>& k,
                          bool in_radians) {
   double bound = 0;
-  for (std::size_t term = 0; term < x.size(); ++term) bound += x[term].largest * k[term].largest;
-  if (in_radians) bound /= 2 * std::numbers::pi;
-  if (bound > kMaxPhaseTurns) {
-    throw InputError(
-        fmt::format("the phases may reach {:.3g} turns, and the limit is 2^39 ({:.3g}); are x and "
-                    "k in matching units?",
-                    bound, kMaxPhaseTurns));
+  for (std::size_t term = 0; term < x.size(); ++term) {
+    const double turns =
+        x[term].largest * k[term].largest / (in_radians ? 2 * std::numbers::pi : 1);
+    if (turns > kMaxPhaseTurns) {
+      throw InputError(
+          fmt::format("term {} of the phase reaches {:.3g} turns, and the limit is 2^39 ({:.3g}); "
+                      "are x and k in matching units?",
+                      term, turns, kMaxPhaseTurns));
+    }
+    bound += turns;
   }
   return bound;
 }

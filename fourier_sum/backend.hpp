@@ -45,7 +45,7 @@ struct Spread {
 };
 
 /// No phase, nor any part of its sum over the terms, is larger. Throws InputError, naming the
-/// limit, if that is more than kMaxPhaseTurns.
+/// limit, if one term passes kMaxPhaseTurns. The bound itself may, since no phase need reach it.
 double phase_bound_turns(const std::vector<Spread>& x, const std::vector<Spread>& k,
                          bool in_radians);
 

@@ -52,6 +52,16 @@ bool fits(const numpy::Array& w, const numpy::Array& points) {
          std::equal(leading.begin(), leading.end(), w.shape.begin());
 }
 
+/// The likely reason why w does not fit.
+const char* misfit_hint(const Input& input, bool is_adjoint) {
+  if (fits(input.w, is_adjoint ? input.k : input.x)) {
+    return is_adjoint ? ". It would fit the forward sum" : ". It would fit the adjoint";
+  }
+  std::vector<std::size_t> shape = input.w.shape;
+  if (!shape.empty()) shape.erase(shape.begin());
+  return shape == leading_shape(is_adjoint ? input.x : input.k) ? "; is it transposed?" : "";
+}
+
 }  // namespace
 
 bool is_input_array(std::string_view name) {
@@ -114,12 +124,11 @@ Sizes sizes_of(const Input& input, bool is_adjoint) {
   const numpy::Array& inputs = is_adjoint ? input.x : input.k;
   const numpy::Array& outputs = is_adjoint ? input.k : input.x;
   if (!fits(input.w, inputs)) {
-    const char* hint = is_adjoint ? ". It would fit the forward sum" : ". It would fit the adjoint";
     throw InputError(fmt::format(
         "w has shape {}, but it needs the leading shape of {}, which is {}, and then at most one "
         "axis of columns{}",
         shape_text(input.w), is_adjoint ? "x" : "k",
-        numpy::shape_text({.shape = leading_shape(inputs)}), fits(input.w, outputs) ? hint : ""));
+        numpy::shape_text({.shape = leading_shape(inputs)}), misfit_hint(input, is_adjoint)));
   }
   Sizes sizes{.inputs = product_of(leading_shape(inputs)),
               .outputs = product_of(leading_shape(outputs)),

@@ -11,6 +11,9 @@ namespace {
 
 constexpr double kMostSampledRows = 4096;
 constexpr double kFewestSampledRows = 16;
+/// The error of n rows is within this part of the whole one, over sqrt(n): four standard
+/// deviations.
+constexpr double kScatter = 4;
 
 /// How many rows of the reference two cores compute in about a second.
 double affordable_rows(const Sizes& sizes) {
@@ -48,6 +51,22 @@ double root_ratio(long double error_squares, long double squares) {
   return std::isnan(ratio) ? std::numeric_limits<double>::infinity() : ratio;
 }
 
+Reference reference_on(double most_rows, const Input& input, const Definition& definition,
+                       const numpy::Array& estimate, const Progress& progress) {
+  Reference reference{sizes_of(input, definition.is_adjoint)};
+  const auto outputs = static_cast<int>(reference.sizes.outputs);
+  if (most_rows < outputs) {
+    reference.rows =
+        mriq::draw_voxels(row_sizes(estimate, reference.sizes), static_cast<int>(most_rows));
+  } else {
+    for (int row = 0; row < outputs; ++row) reference.rows.push_back({row, 1});
+  }
+  std::vector<int> rows(reference.rows.size());
+  std::ranges::transform(reference.rows, rows.begin(), &mriq::Draw::voxel);
+  reference.exact = exact_rows(input, definition, rows, progress);
+  return reference;
+}
+
 }  // namespace
 
 Check usual_check(const Sizes& sizes) {
@@ -56,19 +75,11 @@ Check usual_check(const Sizes& sizes) {
 
 Reference make_reference(const Input& input, const Definition& definition, Check check,
                          const numpy::Array& estimate, const Progress& progress) {
-  Reference reference{sizes_of(input, definition.is_adjoint)};
-  const auto outputs = static_cast<int>(reference.sizes.outputs);
-  const auto count = static_cast<int>(
-      std::clamp(affordable_rows(reference.sizes), kFewestSampledRows, kMostSampledRows));
-  if (check == Check::sample && count < outputs) {
-    reference.rows = mriq::draw_voxels(row_sizes(estimate, reference.sizes), count);
-  } else {
-    for (int row = 0; row < outputs; ++row) reference.rows.push_back({row, 1});
-  }
-  std::vector<int> rows(reference.rows.size());
-  std::ranges::transform(reference.rows, rows.begin(), &mriq::Draw::voxel);
-  reference.exact = exact_rows(input, definition, rows, progress);
-  return reference;
+  const Sizes sizes = sizes_of(input, definition.is_adjoint);
+  const double rows = check == Check::sample
+                          ? std::clamp(affordable_rows(sizes), kFewestSampledRows, kMostSampledRows)
+                          : static_cast<double>(sizes.outputs);
+  return reference_on(rows, input, definition, estimate, progress);
 }
 
 Quality assess(const numpy::Array& out, const numpy::Array& w, const Reference& reference) {
@@ -99,6 +110,19 @@ Quality assess(const numpy::Array& out, const numpy::Array& w, const Reference& 
     quality.rel_l2_error = std::max(quality.rel_l2_error, root_ratio(error_squares, exact_squares));
   }
   return quality;
+}
+
+Quality assess_against(double tolerance, const Input& input, const Definition& definition,
+                       const numpy::Array& out, Reference& reference, const Progress& progress) {
+  for (;;) {
+    const Quality quality = assess(out, input.w, reference);
+    const auto rows = static_cast<double>(reference.rows.size());
+    const bool is_in_doubt =
+        quality.error > tolerance && quality.error < tolerance * (1 + kScatter / std::sqrt(rows));
+    if (!is_in_doubt || !reference.is_sampled() || rows >= kMostSampledRows) return quality;
+    reference =
+        reference_on(std::min(4 * rows, kMostSampledRows), input, definition, out, progress);
+  }
 }
 
 }  // namespace polytrig::apps::sum

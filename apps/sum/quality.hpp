@@ -40,4 +40,10 @@ struct Quality {
 
 Quality assess(const numpy::Array& out, const numpy::Array& w, const Reference& reference);
 
+/// The same, but if a sample misses the tolerance by no more than its own scatter, `reference`
+/// grows until it is clear whether the result does, or it has 4,096 rows.
+Quality assess_against(double tolerance, const Input& input, const Definition& definition,
+                       const numpy::Array& out, Reference& reference,
+                       const Progress& progress = ignore_progress);
+
 }  // namespace polytrig::apps::sum

@@ -61,7 +61,8 @@ class SumBench : public Bench {
       reference_ = make_reference(placed_.input(), request_.definition,
                                   request_.check.value_or(usual_check(sizes)), runner.result());
     }
-    const sum::Quality quality = assess(runner.result(), placed_.input().w, *reference_);
+    const sum::Quality quality = assess_against(tolerance, placed_.input(), request_.definition,
+                                                runner.result(), *reference_);
     const std::string method = runner.choice().method;
     Findings findings;
     Json& details = findings.fields["details"];

@@ -74,27 +74,30 @@ int run_inputs(const CpuMethod& method, const SumProfile& sum) {
   return method.is_double() || sum.options.tolerance >= 1e-3 ? 512 : 64;
 }
 
-/// For errors that fall at random, as they do on an input without structure.
-double expected_error(const CpuMethod& method, const SumProfile& sum) {
+/// Of the sum before it is stored, for errors that fall at random.
+double random_error(const CpuMethod& method, const SumProfile& sum) {
   const double run = std::min<double>(run_inputs(method, sum), sum.inputs);
   const double sums = std::sqrt(run) * (method.is_double() ? kDoubleRms : kFloatRms);
-  const double result = is_double(sum.kind.weights) ? kDoubleRms : kFloatRms;
-  return std::hypot(std::hypot(phasor_error(method), phase_error(method, sum, &Spread::rms)), sums,
-                    result);
+  return std::hypot(phasor_error(method), phase_error(method, sum, &Spread::rms), sums);
+}
+
+/// On an input without structure.
+double expected_error(const CpuMethod& method, const SumProfile& sum) {
+  return std::hypot(random_error(method, sum),
+                    is_double(sum.kind.weights) ? kDoubleRms : kFloatRms);
 }
 
 /// What is compared with the tolerance. It allows for the ways in which errors line up:
-/// - The weights may favour the largest coordinates.
-/// - At one output all errors may have the same sign, where the exact terms cancel.
-/// - On a 3-D grid of N^3 inputs an output sees only N different phases, so the phasors' errors are
-///   N times what independent ones would be.
+/// - On a regular grid the terms' errors may all have one sign where the terms cancel, so that they
+///   add up as their number and not as its root. With a step of 1/255, for one, the rounding error
+///   of a phase is a function of that phase.
+/// - The weights may favour the largest coordinates, and put a peak on one output.
 /// - Adding equal terms rounds each partial sum the same way.
 double guarded_error(const CpuMethod& method, const SumProfile& sum) {
   const auto inputs = static_cast<double>(std::max(sum.inputs, 1LL));
   const double at_one_output = std::sqrt(std::max(1.0, inputs / std::max(sum.outputs, 1LL)));
-  const double scatter =
-      std::hypot(std::max(at_one_output, std::cbrt(inputs)) * phasor_error(method),
-                 at_one_output * phase_error(method, sum, &Spread::largest));
+  const double scatter = std::max(std::sqrt(inputs) * random_error(method, sum),
+                                  at_one_output * phase_error(method, sum, &Spread::largest));
   const double run = std::min<double>(run_inputs(method, sum), inputs);
   const double sums = (run / 2 + 1) * (method.is_double() ? 0x1p-53 : 0x1p-24);
   const double result = is_double(sum.kind.weights) ? 0x1p-53 : 0x1p-24;

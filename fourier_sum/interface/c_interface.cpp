@@ -78,8 +78,9 @@ const char* hint_for(const polytrig_array& coordinates) {
 Matrix coordinates_of(const polytrig_array* given, std::string_view name) {
   const polytrig_array& array = checked_array(given, name);
   if (is_complex(element_of(array.type, name))) {
-    throw InputError(
-        fmt::format("{} is {}, but coordinates must be real", name, type_text(array.type)));
+    throw InputError(fmt::format(
+        "{} is {}, but coordinates must be real; give the two parts of a complex one as two terms",
+        name, type_text(array.type)));
   }
   const Shape shape = shape_of(array);
   if (shape.empty() || shape.back() < 1 || shape.back() > POLYTRIG_MAX_TERMS) {
@@ -141,11 +142,12 @@ void check_shapes(const polytrig_plan& plan, bool adjoint, Shape w, Shape out) {
   const Shape outputs = adjoint ? plan.k_points : plan.x_points;
   if (w.size() < inputs.size() || w.size() > inputs.size() + 1 ||
       !std::ranges::equal(w.first(inputs.size()), inputs)) {
+    const bool has_columns_first = !w.empty() && std::ranges::equal(w.subspan(1), inputs);
     throw InputError(
         fmt::format("w has shape {}, but {} needs the leading shape of {}, {}, and then at most "
-                    "one axis of columns",
+                    "one axis of columns{}",
                     shape_text(w), adjoint ? "the adjoint" : "the sum", adjoint ? "x" : "k",
-                    shape_text(inputs)));
+                    shape_text(inputs), has_columns_first ? "; is it transposed?" : ""));
   }
   const Shape columns = w.subspan(inputs.size());
   if (out.size() != outputs.size() + columns.size() ||

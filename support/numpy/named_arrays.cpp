@@ -16,6 +16,9 @@ void with_named_arrays(const std::filesystem::path& path,
   const std::string archive = is_folder ? "" : read_file(path, kMaxArrayBytes);
   try {
     if (archive.starts_with(kNpyMagic)) throw InputError("it is a single array, not an .npz file");
+    if (!is_folder && !archive.starts_with("PK")) {
+      throw InputError("it is not an .npz file, as numpy.savez writes");
+    }
     if (!is_folder) return use(parse_npz(archive));
     NamedArrays arrays;
     for (const auto& entry : std::filesystem::directory_iterator(path, ignored)) {

@@ -112,12 +112,20 @@ def test_a_nan_is_noted_and_the_other_columns_are_checked(summed):
     out, report = summed(given)
     assert np.isnan(out[..., 1]).all() and np.isfinite(out[..., ::2]).all()
     assert report["meets_tolerance"] and report["unchecked_columns"] == 1
+    given["w"][5] = np.nan
+    assert summed(given)[1]["meets_tolerance"] is None
+
+
+def test_a_result_that_overflows_fails_the_check(polytrig, tmp_path):
+    np.savez(tmp_path / "in.npz", x=[[0.0]], k=[[0.0], [1.0]], w=np.float32([3e38, 3e38]))
+    assert "too large for their type" in polytrig("sum", "in.npz", status=1).stderr
 
 
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
         ({"w": np.ones((6, 5))}, [], "It would fit the adjoint"),
+        ({"w": np.ones((3, 70))}, [], "is it transposed?"),
         ({"k": np.ones((4, 70))}, [], "is an array transposed?"),
         ({"x": np.full((2, 4), np.nan)}, [], "x is not finite at point 0, term 0"),
         ({"x": np.float64(1)}, [], "x has shape ()"),
@@ -140,6 +148,8 @@ def test_the_wrong_file_is_named(polytrig, tmp_path):
     np.savez(tmp_path / "in.npz", x=np.ones((2, 2)), traj=np.ones((2, 2)))
     np.save(tmp_path / "one.npy", np.ones(3))
     assert "no array called 'k' among [traj, x]" in polytrig.refusal("sum", "in.npz")
+    (tmp_path / "in.mat").write_text("MATLAB 5.0 MAT-file")
+    assert "not an .npz file" in polytrig.refusal("sum", "in.mat")
     assert "a single array" in polytrig.refusal("sum", "one.npy")
     assert "would overwrite the input" in polytrig.refusal("sum", "in.npz", "-o", "./in.npz")
 
@@ -175,3 +185,17 @@ def test_the_real_scan(polytrig, shared, tmp_path, device):
     options = ["--device", device, "--check", "full", "--tolerance", "1e-3"]
     report = polytrig.json("sum", "in.npz", "-o", "out.npy", *options)
     assert report["shape"] == [24, 24, 20] and report["meets_tolerance"]
+
+
+def test_the_real_field_camera(summed, shared, device):
+    camera = np.load(shared("mri/field_camera_spiral.npz"))
+    x, y, z = np.random.default_rng(1).uniform(-0.1, 0.1, (3, 200))
+    r2 = x * x + y * y + z * z
+    terms = [1 + 0 * x, x, y, z, x * y, y * z, 3 * z * z - r2, x * z, x * x - y * y]
+    terms += [3 * x * x * y - y**3, x * y * z, (5 * z * z - r2) * y, 5 * z**3 - 3 * z * r2]
+    terms += [(5 * z * z - r2) * x, (x * x - y * y) * z, x**3 - 3 * x * y * y]
+    terms += [z * z, x * x + y * y, x * z, y * z]
+    k = np.hstack([camera["harmonics"], camera["concomitant"]])
+    given = {"x": np.stack(terms, -1), "k": k, "w": np.exp(30j * x)}
+    out, _ = summed(given, "--device", device, "--adjoint", "--unit", "radians")
+    assert error(out, exact(k, given["x"], given["w"], -1j)) < 1e-4

@@ -159,14 +159,19 @@ LaidOut::LaidOut(numpy::Array array, Layout layout, Device device)
   }
   origin_ = origin * element_bytes_;
   memory_.assign((stride + 2 * kGuardElements) * element_bytes_, kGuard);
-  for (std::size_t i = 0; i < array_.bytes.size() / element_bytes_; ++i) {
-    array_.bytes.copy(&memory_[place_of(i)], element_bytes_, i * element_bytes_);
-  }
   view_.data = &memory_[origin_];
-  if (device == Device::cpu) return;
-  buffer_ = runtime::DeviceBuffer(memory_.size());
-  buffer_.copy_from_host(memory_.data());
-  view_.data = reinterpret_cast<void*>(buffer_.address() + origin_);
+  if (device == Device::cuda) {
+    buffer_ = runtime::DeviceBuffer(memory_.size());
+    view_.data = reinterpret_cast<void*>(buffer_.address() + origin_);
+  }
+  write(array_);
+}
+
+void LaidOut::write(const numpy::Array& array) {
+  for (std::size_t i = 0; i < array.bytes.size() / element_bytes_; ++i) {
+    array.bytes.copy(&memory_[place_of(i)], element_bytes_, i * element_bytes_);
+  }
+  if (buffer_.bytes() > 0) buffer_.copy_from_host(memory_.data());
 }
 
 std::size_t LaidOut::place_of(std::size_t element) const {

@@ -62,6 +62,9 @@ class LaidOut {
 
   [[nodiscard]] const polytrig_array& view() const { return view_; }
 
+  /// Takes new values, of the same shape and type.
+  void write(const numpy::Array& array);
+
   /// Its present values. Throws if a guard byte has changed.
   [[nodiscard]] numpy::Array read() const;
 

@@ -70,6 +70,20 @@ TEST(SumOnCpu, TheToleranceAndTheRangeChooseTheMethod) {
   EXPECT_EQ(chosen(1e-12, 1e5), "poly64:17,phases=f64x2");
 }
 
+TEST(SumOnCpu, EveryTermMayReachTheLimitOfThePhases) {
+  expect_tolerances({{.voxels = 70,
+                      .samples = 50,
+                      .terms = POLYTRIG_MAX_TERMS,
+                      .tolerance = 1e-12,
+                      .phase_turns = 0x1p44,
+                      .definition = {.unit = Unit::radians},
+                      .x_is_double = true,
+                      .k_is_double = true,
+                      .w_is_double = true,
+                      .geometry = Geometry::offset}},
+                    Device::cpu);
+}
+
 /// Sets a variable of the environment for as long as it lives.
 class NarrowerVectors {
  public:

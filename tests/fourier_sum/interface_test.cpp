@@ -77,6 +77,7 @@ TEST_F(SumInterface, RefusesBadCoordinates) {
 TEST_F(SumInterface, RefusesWeightsAndResultsThatDoNotFit) {
   EXPECT_REFUSED(sum(view(weights.data(), {2, 7}), out),
                  "w has shape (2, 7), but the sum needs the leading shape of k, (7,)");
+  EXPECT_REFUSED(sum(view(weights.data(), {2, 7}), out), "is it transposed?");
   EXPECT_REFUSED(sum.adjoint(w, out), "the adjoint needs the leading shape of x, (4, 5)");
   EXPECT_REFUSED(sum(w, view(results.data(), {20, 2})), "the result has shape (4, 5, 2)");
   EXPECT_REFUSED(sum(w, view(numbers.data(), {4, 5, 2})), "out is float32");

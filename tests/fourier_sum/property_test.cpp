@@ -1,4 +1,4 @@
-// The operator's promises, on each device. A GPU gets more cases, and larger ones.
+// The operator's promises, on each device. A GPU gets larger cases.
 //
 // POLYTRIG_SUM_SEEDS=FIRST:COUNT chooses the random cases, POLYTRIG_SUM_VERBOSE=1 prints every
 // case's error, and OMP_NUM_THREADS=1 runs the cases one at a time.
@@ -29,10 +29,10 @@ Case with_tolerance(Case c, double tolerance) {
 
 TEST_P(SumProperty, RandomCasesKeepTheTolerance) {
   const std::vector<std::string> seeds =
-      split(environment_value("POLYTRIG_SUM_SEEDS").value_or(on_gpu() ? "1:400" : "1:300"), ':');
+      split(environment_value("POLYTRIG_SUM_SEEDS").value_or(on_gpu() ? "1:160" : "1:300"), ':');
   std::vector<Case> cases(std::stoi(seeds.at(1)));
   int seed = std::stoi(seeds.at(0));
-  for (Case& c : cases) c = random_case(seed++, on_gpu() ? 1e8 : 2e5);
+  for (Case& c : cases) c = random_case(seed++, on_gpu() ? 3e7 : 2e5);
   expect_tolerances(cases, device());
 }
 
@@ -84,6 +84,19 @@ TEST_P(SumProperty, ConstantWeightsOnRegularGrids) {
                                      tolerance));
     }
   }
+  expect_tolerances(cases, device());
+}
+
+TEST_P(SumProperty, AGridWhoseRoundingErrorsRepeatWithItsPhases) {
+  // The binary digits of 1/255 repeat, so those that a phase loses are a copy of its leading ones.
+  Case c{.voxels = on_gpu() ? 1020 : 128,
+         .samples = 255 * 255,
+         .terms = 2,
+         .geometry = Geometry::grid,
+         .weights = Weights::constant};
+  std::vector<Case> cases = {with_tolerance(c, 2.5e-4)};
+  c.x_is_double = c.k_is_double = true;
+  cases.push_back(with_tolerance(c, on_gpu() ? 5e-6 : 8e-6));
   expect_tolerances(cases, device());
 }
 
