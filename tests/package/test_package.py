@@ -129,16 +129,19 @@ def test_the_deb_holds_a_working_program(program_path, tmp_path):
     assert runs_mriq(tmp_path / "root" / "usr" / "bin" / "polytrig", tmp_path)
 
 
-def test_the_example_fetches_polytrig_and_its_install_outlives_the_source(tmp_path):
+def test_the_example_fetches_polytrig_and_its_install_outlives_the_source(program_path, tmp_path):
     origin = shutil.copytree(ROOT, tmp_path / "origin", ignore=NOT_SOURCE)
     git = ["git", "-c", "user.name=test", "-c", "user.email=test", "-c", "commit.gpgsign=false"]
     for step in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "The working tree"]):
         run(*git, *step, cwd=origin)
-    # Without optimisation and debug information, all of polytrig compiles in about a minute.
-    quick = ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O0", "-DPOLYTRIG_INSTALL=ON"]
-    build_and_run_consumer(tmp_path, f"-DPOLYTRIG_GIT_URL={origin.as_uri()}", *quick)
+    launcher = f"{Path(__file__).with_name('reuse_object.sh')};{program_path.parent}"
+    options = [f"-DPOLYTRIG_GIT_URL={origin.as_uri()}", "-DPOLYTRIG_INSTALL=ON"]
+    build_and_run_consumer(tmp_path, *options, f"-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}")
 
     run("cmake", "--install", "build", "--prefix", "installed", cwd=tmp_path)
     shutil.rmtree(origin)
     shutil.rmtree(tmp_path / "build")
-    assert runs_mriq(tmp_path / "installed" / "bin" / "polytrig", tmp_path)
+    program = tmp_path / "installed" / "bin" / "polytrig"
+    assert runs_mriq(program, tmp_path)
+    # The objects that were reused come from this checkout, which is still there.
+    assert bytes(ROOT) + b"/" not in program.read_bytes()
