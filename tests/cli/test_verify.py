@@ -50,7 +50,7 @@ def test_a_constant_altered_by_its_last_bit_fails(verify, made):
 def test_an_edit_too_small_to_change_a_result_fails(verify, program_path, tmp_path):
     options = ("sin", "--max-ulp", "0.501", "--range", "1:1.1")
     text = generate(program_path, tmp_path / "wide.h", *options).path.read_text()
-    constant = re.search(r"fma\(-?(0x1\.\w{9,}p-\d+)", text)[1]
+    constant = re.search(r"fma\(POLYTRIG_DOUBLE\(-?(0x1\.\w{9,}p-\d+)", text)[1]
     edited = text.replace(constant, np.nextafter(float.fromhex(constant), 0).hex())
     breaches = verify(edited, status=1).stderr
     assert "its constants are not those" in breaches
