@@ -18,6 +18,7 @@ nlohmann::ordered_json findings_json(const CheckResult& findings) {
                                  {"inputs", findings.inputs},
                                  {"checksum", findings.checksum},
                                  {"properties", nlohmann::ordered_json::object()}};
+  json["check"] = kernels::kind_of_check(findings);
   json["error_kind"] = findings.sampled ? "bound" : findings.exhaustive ? "exhaustive" : "sampled";
   if (const auto& sampled = findings.sampled) {
     json["sampled_abs_error"] = sampled->absolute.error;
@@ -47,6 +48,14 @@ nlohmann::ordered_json checked_header_json(const Contract& contract, const Check
                                  {"device", to_string(device)}};
   if (!kernels::takes_every_input(spec)) json["range"] = {spec.lo, spec.hi};
   json.update(findings_json(findings));
+  if (contract.budget.metric == ErrorMetric::relative) {
+    json["max_rel_error"] = findings.relative.error;
+    json["max_rel_error_input"] = findings.relative.input;
+    if (findings.sampled) json["sampled_rel_error"] = findings.sampled->relative.error;
+  }
+  if (findings.proved_error) {
+    json[std::isinf(contract.fast_limit) ? "proved_error" : "fast_path_proved_error"] = *findings.proved_error;
+  }
   return json;
 }
 
@@ -62,8 +71,11 @@ void print_checked_header(const Contract& contract, const CheckResult& findings,
   fmt::print("  Worst error    {:.6g} at x = {}\n", findings.absolute.error,
              number(findings.absolute.input));
   fmt::print("  Worst ULP      {:.6g} at x = {}\n", findings.ulp.error, number(findings.ulp.input));
+  if (contract.budget.metric == ErrorMetric::relative) {
+    fmt::print("  Worst relative {:.6g} at x = {}\n", findings.relative.error, number(findings.relative.input));
+  }
   if (const auto& sampled = findings.sampled) {
-    fmt::print("  Errors are     {}\n", kernels::kMeaningOfBounds);
+    fmt::print("  Errors are     {}\n", kernels::meaning_of_bounds(findings));
     fmt::print("  Seen           {:.6g} and {:.6g} ULP\n", sampled->absolute.error,
                sampled->ulp.error);
   }
@@ -73,8 +85,9 @@ void print_checked_header(const Contract& contract, const CheckResult& findings,
       fmt::print("  {:<15}{}\n", holding ? "Holds" : "Does not hold", statements);
   }
   fmt::print("  Check          {}, {} inputs, on the {} ({})\n",
-             findings.exhaustive ? "exhaustive" : "sampled, not exhaustive", findings.inputs,
+             findings.exhaustive ? "exhaustive" : findings.proved ? "proved, and sampled" : "sampled, not exhaustive", findings.inputs,
              device == Device::cuda ? "GPU" : "CPU", device_name(device));
+  if (findings.proved_error) fmt::print("  Proved         {}\n", kernels::proof_text(contract, findings));
   if (!contract.cuda_features.empty()) fmt::print("  CUDA only      {}\n", contract.cuda_features);
 }
 

@@ -18,7 +18,8 @@
 
 namespace polytrig {
 
-enum class ErrorMetric { absolute, ulp };
+/// A relative error is divided by the true value, or by the least normal number if that is larger.
+enum class ErrorMetric { absolute, ulp, relative };
 
 /// The largest error that any input of the domain may have.
 struct ErrorBudget {
@@ -43,7 +44,7 @@ struct WorstCase {
 };
 
 struct WorstErrors {
-  WorstCase absolute, ulp;
+  WorstCase absolute, ulp, relative;
 };
 
 /// What running a function over its domain showed.
@@ -59,6 +60,10 @@ struct CheckResult {
   /// Set where `absolute` and `ulp` are bounds on all roundings, and not errors that were seen.
   /// It then holds those of the sample.
   std::optional<WorstErrors> sampled;
+  WorstCase relative;  ///< Measured only under a relative budget.
+  /// A proved bound in the budget's metric, for every input that does not go to a fallback.
+  std::optional<double> proved_error;
+  bool proved = false;  ///< Whether that proof covers the whole domain, and keeps the budget.
 };
 
 /// What a header says of itself.

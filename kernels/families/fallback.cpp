@@ -5,7 +5,6 @@
 
 #include "kernels/embedded.hpp"
 #include "kernels/families/periodic.hpp"
-#include "kernels/program/big_float.hpp"
 #include "kernels/program/emit.hpp"
 
 namespace polytrig::kernels {
@@ -143,28 +142,6 @@ std::optional<Function> sinusoid_fallback(const FunctionSpec& spec, double accur
   program.caller_type = spec.type;
   program.prologue = fallback_prologue(spec);
   return Function{.subject = spec, .fallback = program, .fast_limit = fast_limit(spec)};
-}
-
-Results fallback_arguments(const FunctionSpec& spec, std::span<const double> inputs) {
-  if (spec.unit != Unit::radians) {
-    Results angles(1);
-    for (const double x : inputs) angles[0].push_back(std::fmod(x, turn_length(spec.unit)));
-    return angles;
-  }
-  const double magic = magic_constant(Type::f64) + count_bias(spec, fallback_recipe(Type::f64));
-  Results rows(3);
-  for (const double x : inputs) {
-    BigFloat turns(0, std::ilogb(std::max(std::abs(x), 1.0)) + 192);
-    mpfr_const_pi(*turns, MPFR_RNDN);
-    mpfr_d_div(*turns, x / 2, *turns, MPFR_RNDN);
-    mpfr_frac(*turns, *turns, MPFR_RNDN);
-    const double quarters = std::round(4 * mpfr_get_d(*turns, MPFR_RNDN));
-    mpfr_sub_d(*turns, *turns, quarters / 4, MPFR_RNDN);
-    rows[0].push_back(magic + quarters);
-    rows[1].push_back(turns.take_double());
-    rows[2].push_back(turns.take_double());
-  }
-  return rows;
 }
 
 }  // namespace polytrig::kernels

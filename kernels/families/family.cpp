@@ -1,6 +1,7 @@
 #include "kernels/families/family.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "remez/expression/tokens.hpp"
 
@@ -23,6 +24,13 @@ std::vector<std::string> formulas_of(const FunctionSpec& spec) {
     if (is_periodic(spec)) formula = with_x_as(formula, radians_expression(spec.unit) + "*x");
   }
   return formulas;
+}
+
+std::string formula_in_quadrant(const FunctionSpec& spec, int result, int quadrant) {
+  if (!is_periodic(spec)) return formulas_of(spec).at(result);
+  constexpr std::array kSines = {"sin(x)", "cos(x)", "-sin(x)", "-cos(x)"};
+  return with_x_as(kSines.at((family_of(spec).phases.at(result) + quadrant) % 4),
+                   radians_expression(spec.unit) + "*x");
 }
 
 std::string with_x_as(const std::string& formula, const std::string& replacement) {

@@ -45,6 +45,13 @@ std::string choice_by_size(const Function& function, std::string_view fast,
 
 }  // namespace
 
+FunctionSpec fast_domain(FunctionSpec spec, double fast_limit) {
+  const double last = value_at(ordinal_of(std::min(fast_limit, largest_finite(spec.type)), spec.type) - int{std::isfinite(fast_limit)}, spec.type);
+  spec.lo = std::max(spec.lo, -last);
+  spec.hi = std::min(spec.hi, last);
+  return spec;
+}
+
 bool needs_cuda(const Function& function) {
   return function.subject.type == Type::f16x2 || (function.fast && needs_cuda(*function.fast));
 }
@@ -71,7 +78,7 @@ std::string definition_source(const Function& function, std::string_view name) {
   const auto part = [&](std::string_view role) {
     return fmt::format("polytrig_{}_{}", role, name);
   };
-  const std::string fast = both ? part("fast") : std::string(name);
+  const std::string fast = both ? fast_path_name(name) : std::string(name);
   const std::string fallback = both ? part("fallback") : std::string(name);
   const bool cuda_only = needs_cuda(function);
   if (function.fast) text += source_for_callers(*function.fast, fast, part("wide"), cuda_only);

@@ -17,6 +17,12 @@ struct Function {
   double fast_limit = INFINITY;     ///< With both programs, the fast one takes |x| below this.
 };
 
+/// The part of the domain that is below `fast_limit` in magnitude.
+FunctionSpec fast_domain(FunctionSpec spec, double fast_limit);
+
+/// What the fast program is called in the source of a function that also has a fallback.
+inline std::string fast_path_name(std::string_view name) { return "polytrig_fast_" + std::string(name); }
+
 bool needs_cuda(const Function& function);
 
 /// Of one call on the fast path, with its conversions and its range check.

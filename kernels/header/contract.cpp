@@ -19,7 +19,6 @@ namespace polytrig::kernels {
 namespace {
 
 constexpr std::string_view kOpening = "// polytrig function header, format ";
-constexpr std::string_view kFormat = "1";
 /// A formatter would run the contract's lines together.
 constexpr std::string_view kFormatterOff = "// clang-format off";
 constexpr std::string_view kClosing = "// clang-format on";
@@ -45,6 +44,12 @@ std::string range_check_text(const Contract& contract) {
     return "none; no check is emitted, and outside the domain nothing is promised";
   }
   return fmt::format("{} and beyond, in magnitude, go to a slower fallback", contract.fast_limit);
+}
+
+/// A header that needs nothing of format 2 is written in format 1, which release 0.1 can read.
+int format_of(const Contract& contract) {
+  const bool named_in_format_1 = is_sinusoid(contract.subject) || !is_named(contract.subject);
+  return named_in_format_1 && !contract.findings.sampled && contract.budget.metric != ErrorMetric::relative ? 1 : 2;
 }
 
 std::string worst_text(const WorstCase& worst, std::string_view unit, Type type) {
@@ -98,9 +103,9 @@ std::vector<Lines> contracts_in(std::string_view text) {
   bool inside = false;
   for (const std::string& line : split(text, '\n')) {
     if (const std::size_t at = line.find(kOpening); at != std::string::npos) {
-      if (const std::string format = line.substr(at + kOpening.size()); format != kFormat) {
-        throw InputError(fmt::format("the header has format {}, and this polytrig reads format {}",
-                                     format, kFormat));
+      if (const std::string format = line.substr(at + kOpening.size()); format != "1" && format != "2") {
+        throw InputError(fmt::format("the header has format {}, and this polytrig reads formats 1 and 2",
+                                     format));
       }
       contracts.emplace_back();
       inside = true;
@@ -127,21 +132,25 @@ FunctionSpec subject_in(const Lines& lines) {
   return spec;
 }
 
-CheckResult findings_in(const Lines& lines) {
-  const auto worst = [&](const std::string& key) {
+CheckResult findings_in(const Lines& lines, ErrorMetric budgeted) {
+  const auto worst = [&](std::string_view name) {
+    const std::string key(name);
     // An error that passes every double is written as the largest, which cannot be rounded up.
     const double error = lines.number(key);
     return WorstCase{error >= 1.79769e308 ? DBL_MAX : error, lines.number(key, "(")};
   };
   CheckResult findings{
-      .absolute = worst("Worst error"),
-      .ulp = worst("Worst ULP"),
       .exhaustive = lines.text("Check").starts_with("exhaustive"),
       .inputs = static_cast<std::uint64_t>(std::clamp(lines.number("Check", ", "), 0.0, 0x1p32)),
       .checksum =
-          static_cast<std::uint32_t>(std::clamp(lines.number("Checksum"), 0.0, 0x1p32 - 1))};
-  if (!lines.find("Errors are").empty())
-    findings.sampled = {worst("Seen error"), worst("Seen ULP")};
+          static_cast<std::uint32_t>(std::clamp(lines.number("Checksum"), 0.0, 0x1p32 - 1)),
+      .proved = lines.text("Check").starts_with("proved")};
+  if (!lines.find("Errors are").empty()) findings.sampled.emplace();
+  for (const ErrorMetric metric : metrics_under(budgeted)) {
+    worst_by(metric, findings) = worst(names_of(metric).worst_key);
+    if (findings.sampled) worst_by(metric, *findings.sampled) = worst(names_of(metric).seen_key);
+  }
+  if (findings.proved || !lines.find("Proved").empty()) findings.proved_error = lines.number("Proved");
   for (const auto& [statement, member] : kProperties) {
     for (const bool holding : {true, false}) {
       if (lines.find(holding ? "Holds" : "Does not hold").find(statement) != std::string::npos) {
@@ -158,16 +167,17 @@ Contract contract_in(const Lines& lines) {
       .name = lines.text("Name"),
       .subject = subject_in(lines),
       .method = lines.find("Method"),
-      .findings = findings_in(lines),
       .operations = static_cast<int>(std::clamp(lines.number("Operations"), 0.0, 1e6)),
       .sfu_gpu = lines.find("Checked on"),
       .constants_hash = lines.text("Constants")};
   require_function_name(contract.name);
   if (!lines.find("Budget").empty()) {
-    contract.budget = {
-        lines.text("Budget").ends_with("ULP") ? ErrorMetric::ulp : ErrorMetric::absolute,
-        lines.number("Budget")};
+    contract.budget.limit = lines.number("Budget");
+    for (const ErrorMetric metric : metrics_under(ErrorMetric::relative)) {
+      if (lines.text("Budget").ends_with(names_of(metric).unit)) contract.budget.metric = metric;
+    }
   }
+  contract.findings = findings_in(lines, contract.budget.metric);
   if (!lines.text("Range check").starts_with("none"))
     contract.fast_limit = lines.number("Range check");
   if (const std::string languages = lines.text("Compiles as"); languages.starts_with(kCudaOnly)) {
@@ -184,6 +194,18 @@ std::string properties_text(const Properties& properties, bool holding) {
     if (properties.*member == holding) statements.push_back(statement);
   }
   return fmt::format("{}", fmt::join(statements, "; "));
+}
+
+std::string_view meaning_of_bounds(const CheckResult& findings) {
+  return findings.proved ? "proved bounds, with every rounding at its worst"
+                         : "the larger of the sample's and of bounds with every rounding at its worst";
+}
+
+std::string proof_text(const Contract& contract, const CheckResult& findings) {
+  if (!findings.proved_error) return "";
+  return fmt::format("{:.6g} {}{}", rounded_up(*findings.proved_error, 6),
+                     names_of(contract.budget.metric).unit,
+                     std::isinf(contract.fast_limit) ? "" : fmt::format(" where |x| < {}", contract.fast_limit));
 }
 
 std::string hash_of_constants(std::string_view source) {
@@ -203,11 +225,11 @@ std::string hash_of_constants(std::string_view source) {
 std::string with_contract(const Contract& contract, std::string_view definitions) {
   const FunctionSpec& spec = contract.subject;
   const CheckResult& findings = contract.findings;
-  std::string comment = fmt::format("{}{}\n{}\n", kOpening, kFormat, kFormatterOff);
+  std::string comment = fmt::format("{}{}\n{}\n", kOpening, format_of(contract), kFormatterOff);
   const auto line = [&](std::string_view key, std::string_view value) {
     if (value.empty()) return;
     comment +=
-        fmt::format("// {:<15}{}\n", fmt::format("{}:", key), comment_text(std::string(value)));
+        fmt::format("// {:<14} {}\n", fmt::format("{}:", key), comment_text(std::string(value)));
   };
   line("Command", contract.command);
   line("Name", contract.name);
@@ -218,21 +240,26 @@ std::string with_contract(const Contract& contract, std::string_view definitions
   line("Range check", range_check_text(contract));
   if (std::isfinite(contract.budget.limit)) {
     line("Budget", fmt::format("{} {}", contract.budget.limit,
-                               contract.budget.metric == ErrorMetric::ulp ? "ULP" : "absolute"));
+                               names_of(contract.budget.metric).unit));
   }
-  line("Worst error", worst_text(findings.absolute, "absolute", spec.type));
-  line("Worst ULP", worst_text(findings.ulp, "ULP", spec.type));
-  if (const auto& sampled = findings.sampled) {
-    line("Errors are", kMeaningOfBounds);
-    line("Seen error", worst_text(sampled->absolute, "absolute", spec.type));
-    line("Seen ULP", worst_text(sampled->ulp, "ULP", spec.type));
+  const auto error_lines = [&](const auto& errors, std::string_view MetricNames::*key) {
+    for (const ErrorMetric metric : metrics_under(contract.budget.metric)) {
+      const MetricNames names = names_of(metric);
+      line(names.*key, worst_text(worst_by(metric, errors), names.unit, spec.type));
+    }
+  };
+  error_lines(findings, &MetricNames::worst_key);
+  if (findings.sampled) {
+    line("Errors are", meaning_of_bounds(findings));
+    error_lines(*findings.sampled, &MetricNames::seen_key);
   }
   line("Holds", properties_text(findings.properties, true));
   line("Does not hold", properties_text(findings.properties, false));
   line("Operations", std::to_string(contract.operations));
   line("Method", contract.method);
-  line("Check", fmt::format("{}, {} inputs", findings.exhaustive ? "exhaustive" : "sampled",
-                            findings.inputs));
+  line("Check", fmt::format("{}, {} inputs{}", kind_of_check(findings), findings.inputs,
+                            findings.proved ? " sampled as well" : ""));
+  line("Proved", proof_text(contract, findings));
   line("Checked on", contract.sfu_gpu);
   line("Checksum", fmt::format("{:#010x}", findings.checksum));
   line("Constants", contract.constants_hash);
@@ -255,7 +282,7 @@ std::string_view own_text(std::string_view text, const std::string& name) {
 FunctionText function_text(std::string_view text, const Contract& contract) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   return {std::string(text), contract.name, contract.subject, !contract.cuda_features.empty(),
-          contract.fast_limit};
+          contract.fast_limit, contract.budget.metric};
 }
 
 }  // namespace polytrig::kernels

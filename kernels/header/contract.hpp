@@ -12,8 +12,10 @@
 namespace polytrig::kernels {
 
 /// What a header and a report say of worst errors that come with CheckResult::sampled.
-constexpr std::string_view kMeaningOfBounds =
-    "bounds with every rounding at its worst; their peaks are searched for, not proved";
+std::string_view meaning_of_bounds(const CheckResult& findings);
+
+/// The proved bound with its unit and its extent, or nothing.
+std::string proof_text(const Contract& contract, const CheckResult& findings);
 
 /// The properties that hold, or those that do not, as a list.
 std::string properties_text(const Properties& properties, bool holding);

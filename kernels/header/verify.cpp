@@ -2,13 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <cfloat>
 #include <chrono>
 
 #include "kernels/families/family.hpp"
 #include "kernels/program/emit.hpp"
+#include "kernels/program/read.hpp"
+#include "kernels/proof/prove.hpp"
 #include "kernels/verify/check.hpp"
 #include "kernels/verify/hunt.hpp"
+#include "kernels/verify/samples.hpp"
 #include "polytrig/error.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -23,7 +28,7 @@ std::vector<std::string> breaches_of(const Contract& contract, const CheckResult
     const WorstCase& worst = worst_by(metric, findings);
     if (worst.error <= limit && std::isfinite(worst.error)) return;
     breaches.push_back(fmt::format("the error is {:.6g}{} at x = {}, above the {} {}", worst.error,
-                                   metric == ErrorMetric::ulp ? " ULP" : "",
+                                   metric == ErrorMetric::absolute ? "" : fmt::format(" {}", names_of(metric).unit),
                                    decimal_text(worst.input, contract.subject.type), source,
                                    limit));
   };
@@ -32,8 +37,9 @@ std::vector<std::string> breaches_of(const Contract& contract, const CheckResult
   if (expects_same_bits) {
     // A header that states the errors of a sample promises them for that sample alone.
     const CheckResult& covered = promised.sampled ? found : checked;
-    compare(covered, ErrorMetric::absolute, promised.absolute.error, "stated");
-    compare(covered, ErrorMetric::ulp, promised.ulp.error, "stated");
+    for (const ErrorMetric metric : metrics_under(contract.budget.metric)) {
+      compare(covered, metric, worst_by(metric, promised).error, "stated");
+    }
     if (found.checksum != promised.checksum) {
       breaches.push_back(fmt::format(
           "the results are not those that were checked: their checksum is {:#010x}, not {:#010x}",
@@ -48,6 +54,48 @@ std::vector<std::string> breaches_of(const Contract& contract, const CheckResult
   if (found.nan_if_not_finite == false)
     breaches.emplace_back("an input that is not finite does not give NaN");
   return breaches;
+}
+
+/// Reads the fast path back from the text, and proves the contract's bounds for it. Returns what
+/// went wrong, if anything.
+std::string prove_again(std::string_view text, const Contract& contract,
+                        const CompiledFunction& function, CheckResult& found) {
+  const bool has_fallback = std::isfinite(contract.fast_limit);
+  const FunctionSpec domain = fast_domain(contract.subject, contract.fast_limit);
+  const std::optional<Program> program =
+      read_program(text, has_fallback ? fast_path_name(contract.name) : contract.name, domain.type);
+  if (!program || std::ssize(program->results) != result_count(domain) || !can_prove(*program, domain)) {
+    return "its code is no longer a list of steps that can be proved";
+  }
+  // The steps mean what the prover takes them to mean only if their helpers are unchanged.
+  const std::vector<double> inputs = random_inputs(domain, 1 << 12, 0);
+  if (interpret(*program, inputs) != function.evaluate(inputs)) {
+    return "its results are not those of its steps";
+  }
+  const CheckResult& promised = contract.findings;
+  std::vector<ErrorBudget> claims = {{contract.budget.metric, promised.proved_error.value_or(0)}};
+  for (const ErrorMetric metric : metrics_under(contract.budget.metric)) {
+    const double stated = worst_by(metric, promised).error;
+    if (metric == contract.budget.metric && promised.proved) {
+      claims[0].limit = std::min({claims[0].limit, stated, contract.budget.limit});
+    } else if (promised.proved && stated < DBL_MAX) {
+      claims.push_back({metric, stated});
+    }
+  }
+  std::vector<ErrorProof> proofs(claims.size());
+  parallel_for(claims.size(), [&](std::size_t i) {
+    proofs[i] = i == 0 ? prove_error(*program, domain, claims[i])
+                       : prove_error(*program, domain, claims[i], 1);
+  });
+  for (std::size_t i = 0; i < claims.size(); ++i) {
+    if (proofs[i].bound <= claims[i].limit) continue;
+    return fmt::format("the stated bound of {} {} cannot be proved: at x = {} the proof gives {:.6g}",
+                       claims[i].limit, names_of(claims[i].metric).unit, proofs[i].peak.input,
+                       proofs[i].peak.error);
+  }
+  found.proved_error = proofs[0].bound;
+  found.proved = promised.proved && !has_fallback;
+  return "";
 }
 
 /// Whether inputs that the check left out could well break the budget.
@@ -123,11 +171,14 @@ Verification verify(std::string_view text, const Contract& contract, Device devi
   const CheckResult checked =
       check(function, progress, sampled ? std::optional(Demands{contract.budget}) : std::nullopt);
   CheckResult found = checked;
-  if (is_at_risk(contract.budget, checked)) hunt_worse_inputs(function, contract.budget, found);
+  const std::string failed_proof =
+      contract.findings.proved_error ? prove_again(own_text(text, contract.name), contract, function, found) : "";
+  if (!found.proved && is_at_risk(contract.budget, checked)) hunt_worse_inputs(function, contract.budget, found);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   // Another model's special-function unit may round differently. It still owes the budget.
   std::vector<std::string> breaches =
       breaches_of(contract, checked, found, !uses_sfu || contract.sfu_gpu == runtime::gpu().name);
+  if (!failed_proof.empty()) breaches.push_back(failed_proof);
   if (hash_of_constants(own_text(text, contract.name)) != contract.constants_hash) {
     breaches.emplace_back("its constants are not those that were generated");
   }

@@ -35,21 +35,6 @@ std::string scalar_prelude(Type type) {
   return text;
 }
 
-std::string callee(Operation operation, const Program& program) {
-  constexpr std::array kRoundings = {"rn", "rz", "ru", "rd"};
-  const std::string_view suffix = type_suffix(program.type);
-  if (operation == Operation::directed_fma) {
-    return fmt::format("__fma{}_{}", suffix, kRoundings.at(static_cast<int>(program.rounding)));
-  }
-  if (program.type == Type::f16x2) {
-    if (operation == Operation::add) return "__hadd2_rn";
-    if (operation == Operation::mul) return "__hmul2";
-    if (operation == Operation::fma) return "__hfma2";
-  }
-  const std::string_view name = traits(operation).name;
-  return name.starts_with("__") ? std::string(name) : fmt::format("polytrig_{}{}", name, suffix);
-}
-
 /// A variable for each step: its name, numbered where steps share it.
 std::vector<std::string> variable_names(const Program& program) {
   std::map<std::string_view, int> numbered;
@@ -123,6 +108,21 @@ std::string_view type_suffix(Type type) {
   return type == Type::f32 ? "f" : "";
 }
 
+std::string callee_name(Operation operation, Type type, Rounding rounding) {
+  constexpr std::array kRoundings = {"rn", "rz", "ru", "rd"};
+  const std::string_view suffix = type_suffix(type);
+  if (operation == Operation::directed_fma) {
+    return fmt::format("__fma{}_{}", suffix, kRoundings.at(static_cast<int>(rounding)));
+  }
+  if (type == Type::f16x2) {
+    if (operation == Operation::add) return "__hadd2_rn";
+    if (operation == Operation::mul) return "__hmul2";
+    if (operation == Operation::fma) return "__hfma2";
+  }
+  const std::string_view name = traits(operation).name;
+  return name.starts_with("__") ? std::string(name) : fmt::format("polytrig_{}{}", name, suffix);
+}
+
 std::string literal(double value, Type type) {
   if (type == Type::f16x2) return fmt::format("__float2half2_rn({})", literal(value, Type::f32));
   if (type == Type::f64 && round_to(value, Type::f32) != value) {
@@ -177,7 +177,7 @@ std::string function_source(const Program& program, std::string_view name) {
                    arguments.begin(), text_of);
     if (!step.comment.empty()) body += fmt::format("  // {}\n", step.comment);
     body += fmt::format("  const {} {} = {}({});\n", type, names[i],
-                        callee(step.operation, program), fmt::join(arguments, ", "));
+                        callee_name(step.operation, program.type, program.rounding), fmt::join(arguments, ", "));
   }
   const std::vector<Operand>& results = program.results;
   body += results.size() == 1 ? fmt::format("  return {};\n", text_of(results[0]))

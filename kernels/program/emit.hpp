@@ -14,6 +14,9 @@ std::string_view type_name(Type type);
 /// What ends the names of the prelude's functions for `type`, as f ends fmaf.
 std::string_view type_suffix(Type type);
 
+/// The function that source text calls for a step.
+std::string callee_name(Operation operation, Type type, Rounding rounding);
+
 /// `value` as a constant in source text. That of a double uses a macro from the prelude.
 std::string literal(double value, Type type);
 

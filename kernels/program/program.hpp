@@ -44,6 +44,7 @@ enum class Operation {
   sfu_sin,
   sfu_cos,
 };
+constexpr int kOperationCount = static_cast<int>(Operation::sfu_cos) + 1;
 
 struct OperationTraits {
   std::string_view name;  ///< Source text calls polytrig_NAME, or the intrinsic of this name.
@@ -54,7 +55,6 @@ struct OperationTraits {
 
 const OperationTraits& traits(Operation operation);
 
-/// The name of a step that rounds to a count. Error analysis knows it by that.
 constexpr std::string_view kCountName = "count";
 
 struct Step {

@@ -2,31 +2,67 @@
 
 #include <fmt/format.h>
 
+#include <cfloat>
 #include <cstdlib>
 
-#include "kernels/verify/bound.hpp"
+#include "kernels/proof/prove.hpp"
+#include "polytrig/error.hpp"
+#include "support/parallel.hpp"
 
 namespace polytrig::kernels {
+namespace {
+
+/// The errors that a header states beside its budget's are proved only this closely.
+constexpr double kLooseTolerance = 1.0 / 16;
+
+/// A sampled error is itself rounded.
+constexpr double kSampleRounding = 1 + 0x1p-30;
+
+/// Puts the bounds of the fast path in the place of the errors that the sample showed. `proof` is
+/// the one in the budget's metric.
+void state_bounds(const Function& function, const ErrorBudget& budget, const ErrorProof& proof,
+                  CheckResult& findings) {
+  findings.sampled = {findings.absolute, findings.ulp, findings.relative};
+  findings.proved = !function.fallback && proof.bound <= budget.limit && std::isfinite(proof.bound);
+  if (std::isfinite(proof.bound)) findings.proved_error = proof.bound;
+  const FunctionSpec domain = fast_domain(function.subject, function.fast_limit);
+  const std::vector<ErrorMetric> metrics = metrics_under(budget.metric);
+  parallel_for(metrics.size(), [&](std::size_t i) {
+    const bool budgeted = metrics[i] == budget.metric;
+    const auto [bound, peak] =
+        budgeted ? proof : prove_error(function.fast.value(), domain, {metrics[i]}, kLooseTolerance);
+    WorstCase& worst = worst_by(metrics[i], findings);
+    if (worst.error > bound * kSampleRounding && std::abs(worst.input) < function.fast_limit) {
+      throw CheckFailed(fmt::format("the error is {} at x = {}, above the proved bound of {}",
+                                    worst.error, worst.input, bound));
+    }
+    const double stated = budgeted && bound > budget.limit ? peak.error : std::min(bound, DBL_MAX);
+    if (stated > worst.error) worst = {stated, peak.input};
+  });
+}
+
+}  // namespace
 
 CheckResult check_function(const Function& function, const std::string& name, Device device,
-                           const Progress& progress, const std::optional<Demands>& demands) {
-  const bool doubles = function.subject.type == Type::f64;
-  if (doubles && demands) {
-    const auto [absolute, ulp] = estimate_bound(function);
-    CheckResult estimate{absolute, ulp};
-    if (!satisfies(estimate, *demands)) return estimate;
+                           const ErrorBudget& budget, const Progress& progress,
+                           const std::optional<Demands>& demands) {
+  std::optional<ErrorProof> proof;
+  if (function.subject.type == Type::f64 && function.fast) {
+    progress("proving the error bound", 0);
+    proof = prove_error(*function.fast, fast_domain(function.subject, function.fast_limit), budget);
+    // Only a budget in ULP may rest on a peak that was searched for.
+    const bool may_be_unproved = budget.metric == ErrorMetric::ulp;
+    if (proof->peak.error > budget.limit || (!may_be_unproved && proof->bound > budget.limit)) {
+      CheckResult refused;
+      worst_by(budget.metric, refused) = {
+          proof->peak.error > budget.limit ? proof->peak.error : proof->bound, proof->peak.input};
+      return refused;
+    }
   }
   const FunctionText text{definition_source(function, name), name, function.subject,
-                          needs_cuda(function), function.fast_limit};
+                          needs_cuda(function), function.fast_limit, budget.metric};
   CheckResult findings = check(CompiledFunction(text, device), progress, demands);
-  if (!doubles) return findings;
-
-  progress("bounding the rounding errors", 0);
-  const WorstErrors seen = findings.sampled.emplace(WorstErrors{findings.absolute, findings.ulp});
-  const WorstErrors bound = bound_errors(function, std::array{seen.absolute.input, seen.ulp.input});
-  progress("bounding the rounding errors", 1);
-  findings.absolute = std::ranges::max(bound.absolute, seen.absolute, {}, &WorstCase::error);
-  findings.ulp = std::ranges::max(bound.ulp, seen.ulp, {}, &WorstCase::error);
+  if (proof) state_bounds(function, budget, *proof, findings);
   return findings;
 }
 

@@ -17,7 +17,7 @@ constexpr int kMaxTrialsWithoutGain = 1000;
 using Triangle = std::vector<std::vector<double>>;
 
 std::vector<double> weighted_monomial(const Polynomial& polynomial, std::size_t term,
-                                      double size_of_ulp) {
+                                      double unit_share) {
   constexpr int kPoints = 96;
   const Approximand& approximand = polynomial.approximand;
   std::vector<double> values(kPoints);
@@ -31,19 +31,19 @@ std::vector<double> weighted_monomial(const Polynomial& polynomial, std::size_t 
       sum += polynomial.coefficients[k] * power;
       power *= approximand.stride == 2 ? x * x : x;
     }
-    values[i] /= std::sqrt(kPoints) * (size_of_ulp > 0 ? std::abs(sum) * size_of_ulp : 1);
+    values[i] /= std::sqrt(kPoints) * (unit_share > 0 ? std::abs(sum) * unit_share : 1);
   }
   return values;
 }
 
 /// R by modified Gram-Schmidt. Row and column j belong to the j-th coefficient from the top.
-Triangle triangle_of(const Polynomial& polynomial, double size_of_ulp) {
+Triangle triangle_of(const Polynomial& polynomial, double unit_share) {
   const std::size_t terms = polynomial.coefficients.size();
   const std::size_t count = terms - std::min(terms, polynomial.approximand.fixed.size());
   Triangle triangle(count, std::vector<double>(count));
   std::vector<std::vector<double>> basis;
   for (std::size_t j = 0; j < count; ++j) {
-    std::vector<double> column = weighted_monomial(polynomial, terms - 1 - j, size_of_ulp);
+    std::vector<double> column = weighted_monomial(polynomial, terms - 1 - j, unit_share);
     for (std::size_t i = 0; i < j; ++i) {
       triangle[i][j] = std::inner_product(column.begin(), column.end(), basis[i].begin(), 0.0);
       for (std::size_t p = 0; p < column.size(); ++p) column[p] -= triangle[i][j] * basis[i][p];
@@ -92,10 +92,11 @@ Candidate tuned(Candidate candidate, const SampleSet& sample_set) {
     return candidate;
   }
 
-  const double size_of_ulp = sample_set.metric() == ErrorMetric::ulp ? 0.7 * spacing(1, type) : 0;
+  // The unit of error as a share of the function's value, by ErrorMetric. 0 stands for no share.
+  const double unit_share = std::array{0.0, 0.7 * spacing(1, type), 1.0}.at(static_cast<int>(sample_set.metric()));
   std::vector<Triangle> triangles;
   for (const Polynomial& polynomial : candidate.polynomials) {
-    triangles.push_back(triangle_of(polynomial, size_of_ulp));
+    triangles.push_back(triangle_of(polynomial, unit_share));
   }
   // Inputs that have decided earlier trials dismiss most later ones at little cost.
   SampleSet suspects = sample_set.emptied();

@@ -11,7 +11,7 @@ namespace {
 
 [[noreturn]] void give_up(const Goal& goal, double best_error) {
   const ErrorBudget& budget = goal.demands.budget;
-  const std::string_view option = budget.metric == ErrorMetric::ulp ? "--max-ulp" : "--max-error";
+  const std::string_view option = names_of(budget.metric).option;
   if (!(best_error < 1e300)) {
     throw CheckFailed("no candidate has a finite error and the properties that are asked for");
   }
@@ -27,7 +27,7 @@ SearchResult reduce_exactly(const Goal& goal, Device device, const Progress& pro
         "and --rounding; narrow the range, or leave it out for a fast path and a fallback");
   }
   SearchResult winner{exactly_reduced_function(goal), "exact reduction, in f64"};
-  winner.findings = check_function(winner.function, goal.name, device, progress, std::nullopt);
+  winner.findings = check_function(winner.function, goal.name, device, goal.demands.budget, progress, std::nullopt);
   const double error = worst_by(goal.demands.budget.metric, winner.findings).error;
   if (!meets(winner.findings, goal)) give_up(goal, error);
   winner.table = {{winner.method, cost_of(winner.function), error, true}};

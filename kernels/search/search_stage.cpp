@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "kernels/proof/prove.hpp"
 #include "kernels/search/acceptance.hpp"
 #include "kernels/search/coefficient_tuning.hpp"
-#include "kernels/verify/bound.hpp"
 #include "kernels/verify/samples.hpp"
 #include "support/parallel.hpp"
 
@@ -96,7 +96,7 @@ std::optional<CheckResult> SearchStage::check_and_retune(Candidate& candidate) {
   const ErrorBudget& budget = goal_.demands.budget;
   for (int attempt = 1; is_promising(candidate); ++attempt) {
     const CheckResult findings =
-        check_function(function_of(candidate), goal_.name, device_, progress_, goal_.demands);
+        check_function(function_of(candidate), goal_.name, device_, budget, progress_, goal_.demands);
     if (meets(findings, goal_)) return findings;
 
     // Inputs that defeat one candidate tend to defeat similar ones, so they join the sample.
@@ -161,18 +161,18 @@ double SearchStage::best_possible_error() {
   const bool bounded = goal_.subject.type == Type::f64;
   entries.resize(std::min(entries.size(), bounded ? 2 * kMaxTunedInLevel : kMaxTunedInLevel / 2));
   tune_all(entries);
-  for (Entry* entry : entries) {
-    if (!bounded) break;
-    const WorstErrors bound = estimate_bound(function_of(entry->candidate));
-    const bool in_ulps = goal_.demands.budget.metric == ErrorMetric::ulp;
-    entry->candidate.score.error = (in_ulps ? bound.ulp : bound.absolute).error;
-  }
+  parallel_for(bounded ? entries.size() : 0, [&](std::size_t i) {
+    Candidate& candidate = entries[i]->candidate;
+    const WorstCase peak =
+        estimate_peak(program_of(candidate), stage_.setting.subject, goal_.demands.budget.metric);
+    candidate.score.error = std::max(candidate.score.error, peak.error);
+  });
   std::ranges::stable_sort(entries, {}, by_error);
 
   const Demands any_error{{goal_.demands.budget.metric}, goal_.demands.properties};
   for (const Entry* entry : entries) {
     const CheckResult findings =
-        check_function(function_of(entry->candidate), goal_.name, device_, progress_, any_error);
+        check_function(function_of(entry->candidate), goal_.name, device_, any_error.budget, progress_, any_error);
     if (satisfies(findings, any_error)) return worst_by(any_error.budget.metric, findings).error;
   }
   return INFINITY;

@@ -17,6 +17,7 @@ std::vector<double> check_listed(const CompiledFunction& function,
   for (const CheckedInput& one : checked) findings.checksum += one.fingerprint;
   std::vector<double> worst;
   for (int measure = 0; measure <= kMagnitude; ++measure) {
+    if (measure != kMagnitude && measure >= std::ssize(function.metrics())) continue;
     const auto size = [&](std::size_t i) {
       return measure == kMagnitude ? checked[i].magnitude : checked[i].errors[measure];
     };

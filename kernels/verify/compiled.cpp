@@ -27,6 +27,7 @@ std::vector<std::string> harness_macros(const FunctionText& function) {
       fmt::format("-DPOLYTRIG_RESULTS={}", result_count(spec)),
       fmt::format("-DPOLYTRIG_COSINE={}", is_sinusoid(spec) && family_of(spec).phases[0] == 1),
       fmt::format("-DPOLYTRIG_EXPRESSION={}", !is_sinusoid(spec)),
+      fmt::format("-DPOLYTRIG_METRICS={}", metrics_under(function.metric).size()),
       fmt::format("-DPOLYTRIG_FAST_BITS={}u", fast_bits & 0x7f800000)};
   if (spec.type == Type::f16x2) macros.emplace_back("-DPOLYTRIG_PAIRS");
   return macros;
@@ -56,7 +57,7 @@ runtime::Source harness_source(const FunctionText& function, Device device) {
 }
 
 CompiledFunction::CompiledFunction(const FunctionText& function, Device device)
-    : spec_(function.subject) {
+    : spec_(function.subject), metrics_(metrics_under(function.metric)) {
   const runtime::Source source = harness_source(function, device);
   if (device == Device::cpu) {
     library_ = runtime::compile_host(source);

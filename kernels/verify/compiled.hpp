@@ -8,6 +8,7 @@
 
 #include "kernels/families/function_spec.hpp"
 #include "kernels/program/interpret.hpp"
+#include "kernels/verify/findings.hpp"
 #include "kernels/verify/skeletons/reference.cuh"
 #include "runtime/device.hpp"
 #include "runtime/module.hpp"
@@ -24,6 +25,7 @@ struct FunctionText {
   bool cuda_only = false;
   /// Where the text chooses between two paths, a power of two. It only makes the sweep faster.
   double fast_limit = INFINITY;
+  ErrorMetric metric = ErrorMetric::absolute;  ///< Of its budget. Only a relative one costs time.
 };
 
 /// The translation unit that CompiledFunction compiles.
@@ -36,6 +38,9 @@ class CompiledFunction {
 
   [[nodiscard]] const FunctionSpec& subject() const { return spec_; }
 
+  /// Those that checks of it measure.
+  [[nodiscard]] const std::vector<ErrorMetric>& metrics() const { return metrics_; }
+
   [[nodiscard]] Results evaluate(std::span<const double> inputs) const;
 
   /// One result for each block. Only for f32.
@@ -44,6 +49,7 @@ class CompiledFunction {
 
  private:
   FunctionSpec spec_;
+  std::vector<ErrorMetric> metrics_;
   std::optional<runtime::SharedLibrary> library_;
   std::optional<runtime::Module> module_;
 };

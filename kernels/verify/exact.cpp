@@ -21,11 +21,15 @@ double ulp_at(double nearest, bool rest_is_outward, Type type) {
   return spacing(rest_is_outward ? nearest : std::nextafter(nearest, 0.0), type);
 }
 
+double scale_at(double nearest, Type type) {
+  return std::max(std::abs(nearest), std::ldexp(1.0, traits(type).min_exponent));
+}
+
 ExactValue take_value(BigFloat& number, Type type) {
   const double nearest = number.take_double();
   const double ulp = ulp_at(nearest, mpfr_sgn(*number) * nearest > 0, type);
   mpfr_div_d(*number, *number, ulp, MPFR_RNDN);
-  return {nearest, number.take_double(), ulp};
+  return {nearest, number.take_double(), ulp, scale_at(nearest, type)};
 }
 
 /// sin(x + quarters quarter turns).
@@ -54,7 +58,8 @@ double error_of(double result, const ExactValue& exact, ErrorMetric metric) {
   if (metric == ErrorMetric::absolute) return std::abs(difference - exact.rest_ulps * exact.ulp);
   // Where the true value is 0, the count can overflow. A contract's six digits can state this cap.
   constexpr double kMaxUlps = 1.79769e308;
-  return std::min(std::abs(difference / exact.ulp - exact.rest_ulps), kMaxUlps);
+  const double unit = metric == ErrorMetric::ulp ? exact.ulp : exact.scale;
+  return std::min(std::abs(difference / unit - exact.rest_ulps * (exact.ulp / unit)), kMaxUlps);
 }
 
 ExactFunction::ExactFunction(const FunctionSpec& spec) : spec_(spec) {
@@ -77,7 +82,7 @@ std::array<ExactValue, 2> ExactFunction::operator()(double x) const {
                     decimal_text(x, type)));
   }
   const double ulp = ulp_at(nearest, rest != 0 && (rest < 0) == (nearest < 0), type);
-  return {ExactValue{nearest, rest / ulp, ulp}};
+  return {ExactValue{nearest, rest / ulp, ulp, scale_at(nearest, type)}};
 }
 
 std::vector<std::array<ExactValue, 2>> ExactFunction::at_each(std::span<const double> x) const {

@@ -18,6 +18,7 @@ struct ExactValue {
   double rest_ulps = 0;
   /// The spacing of the function's type at the true value. At a power of two it is the smaller one.
   double ulp = 0;
+  double scale = 1;  ///< What a relative error is divided by.
 };
 
 /// Infinite for a result that is not finite.

@@ -23,13 +23,14 @@ std::vector<CheckedInput> exact_check(const CompiledFunction& function,
     CheckedInput& one = checked.emplace_back(CheckedInput{.input = inputs[i]});
     for (std::size_t r = 0; r < results.size(); ++r) {
       const double result = results[r][i];
-      one.errors = {std::max(one.errors[0], error_of(result, exact[i][r], ErrorMetric::absolute)),
-                    std::max(one.errors[1], error_of(result, exact[i][r], ErrorMetric::ulp))};
+      for (const ErrorMetric metric : function.metrics()) {
+        double& error = one.errors.at(static_cast<int>(metric));
+        error = std::max(error, error_of(result, exact[i][r], metric));
+        if (error > worst_by(metric, findings).error) worst_by(metric, findings) = {error, inputs[i]};
+      }
       one.magnitude = std::max(one.magnitude, std::abs(result));
       one.fingerprint += sweep::fingerprint(folded_bits(inputs[i]) + r, folded_bits(result));
     }
-    if (one.errors[0] > findings.absolute.error) findings.absolute = {one.errors[0], inputs[i]};
-    if (one.errors[1] > findings.ulp.error) findings.ulp = {one.errors[1], inputs[i]};
     if (findings.properties.bounded && one.magnitude > 1) findings.properties.bounded = false;
   }
   return checked;
@@ -38,7 +39,7 @@ std::vector<CheckedInput> exact_check(const CompiledFunction& function,
 CheckResult check_special_inputs(const CompiledFunction& function) {
   const FunctionSpec& spec = function.subject();
   const double some_input = contains_zero(spec) ? 0 : spec.lo;
-  CheckResult findings{.absolute = {0, some_input}, .ulp = {0, some_input}};
+  CheckResult findings{.absolute = {0, some_input}, .ulp = {0, some_input}, .relative = {0, some_input}};
   if (is_sinusoid(spec)) findings.properties.bounded = true;
 
   std::vector<SpecialValue> specials = family_of(spec).special_values;

@@ -9,13 +9,13 @@
 
 namespace polytrig::kernels {
 
-/// Inputs are ranked by three measures: the two ErrorMetrics, and then the result's magnitude.
-constexpr int kMagnitude = 2;
+/// Inputs are ranked by a measure: an ErrorMetric, or this one, the result's magnitude.
+constexpr int kMagnitude = 3;
 
 /// What one input showed; with two results, the larger of each.
 struct CheckedInput {
   double input = 0;
-  std::array<double, 2> errors{};  ///< By ErrorMetric.
+  std::array<double, 3> errors{};  ///< By ErrorMetric.
   double magnitude = 0;
   std::uint32_t fingerprint = 0;
 };

@@ -21,8 +21,33 @@ inline bool all_hold(const Properties& properties) {
          properties.bounded != false;
 }
 
-inline const WorstCase& worst_by(ErrorMetric metric, const CheckResult& findings) {
+/// `findings` is a CheckResult or WorstErrors.
+auto& worst_by(ErrorMetric metric, auto&& findings) {
+  if (metric == ErrorMetric::relative) return findings.relative;
   return metric == ErrorMetric::absolute ? findings.absolute : findings.ulp;
+}
+
+/// How a contract and the options name a metric.
+struct MetricNames {
+  std::string_view unit, option, worst_key, seen_key;
+};
+constexpr MetricNames names_of(ErrorMetric metric) {
+  constexpr std::array<MetricNames, 3> kNames = {
+      {{"absolute", "--max-error", "Worst error", "Seen error"},
+       {"ULP", "--max-ulp", "Worst ULP", "Seen ULP"},
+       {"relative", "--max-rel-error", "Worst relative", "Seen relative"}}};
+  return kNames.at(static_cast<std::size_t>(metric));
+}
+
+/// The metrics that are measured and stated under a budget in `metric`.
+inline std::vector<ErrorMetric> metrics_under(ErrorMetric metric) {
+  if (metric == ErrorMetric::relative) return {ErrorMetric::absolute, ErrorMetric::ulp, metric};
+  return {ErrorMetric::absolute, ErrorMetric::ulp};
+}
+
+/// "exhaustive", "proved" or "sampled".
+inline std::string_view kind_of_check(const CheckResult& findings) {
+  return findings.exhaustive ? "exhaustive" : findings.proved ? "proved" : "sampled";
 }
 
 /// What makes a function acceptable.

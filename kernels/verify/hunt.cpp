@@ -41,7 +41,7 @@ std::vector<double> worst_of_runs(const CompiledFunction& function, ErrorMetric 
       for (std::size_t i = first; i < first + kRunLength; ++i) {
         const double line = rest + rise * ((inputs[i] - inputs[first]) / width);
         const double error = std::abs(results[r][i] - left[r].nearest - line) /
-                             (metric == ErrorMetric::ulp ? left[r].ulp : 1);
+                             std::array{1.0, left[r].ulp, left[r].scale}.at(static_cast<int>(metric));
         if (error > largest) {
           largest = error;
           worst[run] = inputs[i];

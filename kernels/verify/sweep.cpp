@@ -65,9 +65,7 @@ std::vector<double> worst_in_block(const CompiledFunction& function, const sweep
       const double expected = measure == kMagnitude ? 0
                                                     : reference_value(function.subject(), piece,
                                                                       block.first_bits + i, r);
-      const double scale =
-          measure == static_cast<int>(ErrorMetric::ulp) ? sweep::ulps_in_one(expected) : 1;
-      const double size = std::abs(results[r][i] - expected) * scale;
+      const double size = sweep::in_metric(measure, std::abs(results[r][i] - expected), expected);
       sizes[i] = std::isnan(size) ? INFINITY : std::max(sizes[i], size);
     }
   }
@@ -141,7 +139,7 @@ void sweep_floats(const CompiledFunction& function, const Progress& progress,
     if (demands && !satisfies(findings, *demands)) break;
   }
   findings.exhaustive = state.results.size() == state.blocks.size();
-  for (const ErrorMetric metric : {ErrorMetric::absolute, ErrorMetric::ulp}) {
+  for (const ErrorMetric metric : function.metrics()) {
     recheck_worst_blocks(function, state, static_cast<int>(metric), findings);
   }
   if (demands && demands->properties && findings.properties.bounded == false) {

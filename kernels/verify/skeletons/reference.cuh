@@ -41,7 +41,7 @@ struct Block {
 };
 
 struct BlockResult {
-  double errors[2];         ///< The largest absolute and ULP errors.
+  double errors[3];         ///< The largest absolute, ULP and relative errors.
   unsigned magnitude_bits;  ///< Of the largest result; a NaN outranks every number.
   unsigned checksum;
 };
@@ -100,6 +100,12 @@ SWEEP_INLINE double ulps_in_one(double value) {
   const double normal = magnitude > 0x1p-126 ? magnitude : 0x1p-126;
   const auto exponent = same_bits<unsigned long long>(normal) & 0x7ffULL << 52;
   return same_bits<double>(((2 * 1023ULL + 23) << 52) - exponent);
+}
+
+/// An absolute error in the ErrorMetric with this number. Any other number leaves it as it is.
+SWEEP_INLINE double in_metric(int metric, double error, double expected) {
+  if (metric == 1) return error * ulps_in_one(expected);
+  return metric == 2 ? error / (fabs(expected) > 0x1p-126 ? fabs(expected) : 0x1p-126) : error;
 }
 
 }  // namespace polytrig::kernels::sweep

@@ -22,14 +22,15 @@ SWEEP_INLINE void record(unsigned bits, const float* results, unsigned& checksum
 
 template <Kind kind>
 SWEEP_INLINE void compare(const Piece& piece, unsigned bits, int r, float result, double& absolute,
-                          double& ulps) {
+                          double& ulps, double& relative) {
   if constexpr (kind == kNotFinite) {
     absolute = larger(absolute, result != result ? 0 : 1);
   } else {
     const double expected = reference<kind>(piece, bits, r == 1 || POLYTRIG_COSINE);
     const double error = fabs(result - expected);
     absolute = larger(error, absolute);
-    ulps = larger(error * ulps_in_one(expected), ulps);
+    ulps = larger(in_metric(1, error, expected), ulps);
+    if (POLYTRIG_METRICS > 2) relative = larger(in_metric(2, error, expected), relative);
   }
 }
 
@@ -38,7 +39,7 @@ SWEEP_INLINE void compare(const Piece& piece, unsigned bits, int r, float result
 /// Threads share a block. Errors are not negative, so they order as their bits do.
 template <Kind kind>
 SWEEP_INLINE void sweep_block(const Piece& piece, const Block& block, BlockResult& result) {
-  double errors[2] = {0, 0};
+  double errors[3] = {0, 0, 0};
   unsigned checksum = 0;
   unsigned magnitude_bits = 0;
   for (unsigned i = threadIdx.x; i < block.count; i += blockDim.x) {
@@ -47,9 +48,9 @@ SWEEP_INLINE void sweep_block(const Piece& piece, const Block& block, BlockResul
     call(same_bits<float>(bits), results);
     record(bits, results, checksum, magnitude_bits);
     for (int r = 0; r < kResults; ++r)
-      compare<kind>(piece, bits, r, results[r], errors[0], errors[1]);
+      compare<kind>(piece, bits, r, results[r], errors[0], errors[1], errors[2]);
   }
-  for (int metric = 0; metric < 2; ++metric) {
+  for (int metric = 0; metric < POLYTRIG_METRICS; ++metric) {
     atomicMax(reinterpret_cast<unsigned long long*>(&result.errors[metric]),
               same_bits<unsigned long long>(errors[metric]));
   }
@@ -89,6 +90,7 @@ void sweep_block(const Piece piece, const Block& block, BlockResult& result) {
   constexpr int kLanes = 32;
   double absolute[kLanes] = {};
   double ulps[kLanes] = {};
+  double relative[kLanes] = {};
   float results[kResults][kRunLength];
   const bool fast = (block.first_bits & kMagnitudeMask) < POLYTRIG_FAST_BITS;
   const auto run = block.first_bits > kMagnitudeMask
@@ -104,7 +106,7 @@ void sweep_block(const Piece piece, const Block& block, BlockResult& result) {
       for (int lane = 0; lane < lanes; ++lane) {
         const int i = first + lane;
         for (int r = 0; r < kResults; ++r) {
-          compare<kind>(piece, first_bits + i, r, results[r][i], absolute[lane], ulps[lane]);
+          compare<kind>(piece, first_bits + i, r, results[r][i], absolute[lane], ulps[lane], relative[lane]);
         }
       }
     };
@@ -115,6 +117,7 @@ void sweep_block(const Piece piece, const Block& block, BlockResult& result) {
   for (int lane = 0; lane < kLanes; ++lane) {
     result.errors[0] = larger(absolute[lane], result.errors[0]);
     result.errors[1] = larger(ulps[lane], result.errors[1]);
+    result.errors[2] = larger(relative[lane], result.errors[2]);
   }
 }
 

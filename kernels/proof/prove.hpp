@@ -1,0 +1,33 @@
+// A proved bound on a program's error at every input of a range, without trying each of them.
+//
+// The range is cut into cells (cell.hpp). On each, the program and the true function are enclosed
+// in Taylor models (execute.hpp, true_value.hpp), whose difference bounds the error: that of the
+// reduction, of the polynomials and of every rounding. The cell with the highest bound is split,
+// until that bound is close to what the same method gives at a single input.
+#pragma once
+
+#include "kernels/program/program.hpp"
+#include "polytrig/verify.hpp"
+
+namespace polytrig::kernels {
+
+struct ErrorProof {
+  double bound = INFINITY;  ///< No input has a larger error. Infinite if no proof was found.
+  /// The highest bound that was found at a single input. No splitting can take `bound` below it.
+  WorstCase peak;
+};
+
+/// Whether the program has one input and no operation of the special-function unit, and the domain
+/// is finite. A periodic function's must be within 2^48 turns.
+bool can_prove(const Program& program, const FunctionSpec& spec);
+
+/// Bounds the error in the budget's metric, where can_prove() holds. The
+/// search goes on until the bound is within `tolerance` of the peak and on the same side of the
+/// budget, or until a fixed effort is spent. It stops as soon as the peak passes the budget.
+ErrorProof prove_error(const Program& program, const FunctionSpec& spec, const ErrorBudget& budget,
+                       double tolerance = 0x1p-9);
+
+/// The peak on a small sample of inputs, at a small part of the cost of a proof.
+WorstCase estimate_peak(const Program& program, const FunctionSpec& spec, ErrorMetric metric);
+
+}  // namespace polytrig::kernels
