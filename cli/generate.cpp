@@ -46,7 +46,8 @@ void print_generated(const GeneratedHeader& generated, Device device) {
 
 int generate_command(const Arguments& arguments) {
   CommandLine line(
-      "Usage: polytrig generate sin|cos|sincos|EXPR (--max-error E | --max-ulp U | --degree N)"
+      "Usage: polytrig generate sin|cos|sincos|EXPR (--max-error E | --max-rel-error R | --max-ulp "
+      "U | --degree N)"
       " -o FILE\n\n"
       "Writes the cheapest function that keeps the budget, checked on every f32 or f16 input.\n"
       "Example: polytrig generate sincos --max-error 1e-4 --range -100:100 -o fast_trig.h");

@@ -54,7 +54,8 @@ nlohmann::ordered_json checked_header_json(const Contract& contract, const Check
     if (findings.sampled) json["sampled_rel_error"] = findings.sampled->relative.error;
   }
   if (findings.proved_error) {
-    json[std::isinf(contract.fast_limit) ? "proved_error" : "fast_path_proved_error"] = *findings.proved_error;
+    json[std::isinf(contract.fast_limit) ? "proved_error" : "fast_path_proved_error"] =
+        *findings.proved_error;
   }
   return json;
 }
@@ -72,7 +73,8 @@ void print_checked_header(const Contract& contract, const CheckResult& findings,
              number(findings.absolute.input));
   fmt::print("  Worst ULP      {:.6g} at x = {}\n", findings.ulp.error, number(findings.ulp.input));
   if (contract.budget.metric == ErrorMetric::relative) {
-    fmt::print("  Worst relative {:.6g} at x = {}\n", findings.relative.error, number(findings.relative.input));
+    fmt::print("  Worst relative {:.6g} at x = {}\n", findings.relative.error,
+               number(findings.relative.input));
   }
   if (const auto& sampled = findings.sampled) {
     fmt::print("  Errors are     {}\n", kernels::meaning_of_bounds(findings));
@@ -85,9 +87,12 @@ void print_checked_header(const Contract& contract, const CheckResult& findings,
       fmt::print("  {:<15}{}\n", holding ? "Holds" : "Does not hold", statements);
   }
   fmt::print("  Check          {}, {} inputs, on the {} ({})\n",
-             findings.exhaustive ? "exhaustive" : findings.proved ? "proved, and sampled" : "sampled, not exhaustive", findings.inputs,
-             device == Device::cuda ? "GPU" : "CPU", device_name(device));
-  if (findings.proved_error) fmt::print("  Proved         {}\n", kernels::proof_text(contract, findings));
+             findings.exhaustive ? "exhaustive"
+             : findings.proved   ? "proved, and sampled"
+                                 : "sampled, not exhaustive",
+             findings.inputs, device == Device::cuda ? "GPU" : "CPU", device_name(device));
+  if (findings.proved_error)
+    fmt::print("  Proved         {}\n", kernels::proof_text(contract, findings));
   if (!contract.cuda_features.empty()) fmt::print("  CUDA only      {}\n", contract.cuda_features);
 }
 

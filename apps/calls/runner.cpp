@@ -49,7 +49,8 @@ Errors errors_in(ByteSpan output, const FunctionSpec& spec, std::span<const doub
           return error_of(values[i], exact[i][result], metric);
         };
         errors = {std::max(errors.max_abs_error, error(ErrorMetric::absolute)),
-                  std::max(errors.max_ulp_error, error(ErrorMetric::ulp))};
+                  std::max(errors.max_ulp_error, error(ErrorMetric::ulp)),
+                  std::max(errors.max_rel_error, error(ErrorMetric::relative))};
       }
     }
   }
@@ -57,14 +58,16 @@ Errors errors_in(ByteSpan output, const FunctionSpec& spec, std::span<const doub
 }
 
 void require_promise_kept(const Callee& callee, const Errors& errors) {
-  const bool in_ulp = callee.promise.metric == ErrorMetric::ulp;
-  const double error = in_ulp ? errors.max_ulp_error : errors.max_abs_error;
+  const auto metric = static_cast<int>(callee.promise.metric);
+  const double error =
+      std::array{errors.max_abs_error, errors.max_ulp_error, errors.max_rel_error}.at(metric);
   if (!std::isfinite(error)) {
     throw CheckFailed(fmt::format("{} gives a result that is not finite", callee.label));
   }
   if (error > callee.promise.limit) {
     throw CheckFailed(fmt::format("{} errs by {:.4g}{}, and promises {}", callee.label, error,
-                                  in_ulp ? " ULP" : "", callee.promise.limit));
+                                  std::array{"", " ULP", " relative"}.at(metric),
+                                  callee.promise.limit));
   }
 }
 

@@ -14,6 +14,7 @@ namespace polytrig::apps::calls {
 struct Errors {
   double max_abs_error = 0;
   double max_ulp_error = 0;
+  double max_rel_error = 0;
 };
 
 /// A callee in one loop shape, compiled and ready to run. The CallInputs must outlive it.

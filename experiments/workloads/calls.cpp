@@ -109,6 +109,8 @@ class CallsTrial : public Trial {
     std::string text = point_["method"];
     if (request.degree) text += fmt::format(":{}", *request.degree);
     if (request.max_error) text += fmt::format(":{:g}", evaluate_constant(*request.max_error));
+    if (request.max_rel_error)
+      text += fmt::format(":{:g}rel", evaluate_constant(*request.max_rel_error));
     if (request.max_ulp) text += fmt::format(":{:g}ulp", evaluate_constant(*request.max_ulp));
     return text;
   }
@@ -160,7 +162,8 @@ void settle_calls(Json& point) {
     GenerateRequest unused;
     for (const std::string& key : option_keys(generate_axes(unused))) point.erase(key);
   } else if (kernels::budget_count(request_of(point)) != 1) {
-    throw InputError("poly and mix need exactly one of degree, max_abs_error and max_ulp");
+    throw InputError(
+        "poly and mix need exactly one of degree, max_abs_error, max_rel_error and max_ulp");
   }
 }
 

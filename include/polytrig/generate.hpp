@@ -31,6 +31,7 @@ struct GenerateRequest {
   bool guarantee = false;  ///< Demands the Properties under any budget.
   bool mix = false;        ///< Adds a helper that shares calls with the special-function unit.
   std::optional<std::string> name;
+  std::optional<std::string> max_rel_error;  ///< A third kind of budget.
 };
 
 /// One of the functions that the search compared. Together they show what error more or fewer

@@ -64,7 +64,8 @@ inline bool is_sinusoid(const FunctionSpec& spec) { return !family_of(spec).phas
 /// The true value of each result as an expression in x, in the spec's unit.
 std::vector<std::string> formulas_of(const FunctionSpec& spec);
 
-/// Of one result at x plus `quadrant` quarter turns. That must be 0 unless the function is periodic.
+/// Of one result at x plus `quadrant` quarter turns. That must be 0 unless the function is
+/// periodic.
 std::string formula_in_quadrant(const FunctionSpec& spec, int result, int quadrant);
 
 /// `formula` with another expression in the place of x.

@@ -46,7 +46,10 @@ std::string choice_by_size(const Function& function, std::string_view fast,
 }  // namespace
 
 FunctionSpec fast_domain(FunctionSpec spec, double fast_limit) {
-  const double last = value_at(ordinal_of(std::min(fast_limit, largest_finite(spec.type)), spec.type) - int{std::isfinite(fast_limit)}, spec.type);
+  const double last =
+      value_at(ordinal_of(std::min(fast_limit, largest_finite(spec.type)), spec.type) -
+                   int{std::isfinite(fast_limit)},
+               spec.type);
   spec.lo = std::max(spec.lo, -last);
   spec.hi = std::min(spec.hi, last);
   return spec;

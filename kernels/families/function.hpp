@@ -21,7 +21,9 @@ struct Function {
 FunctionSpec fast_domain(FunctionSpec spec, double fast_limit);
 
 /// What the fast program is called in the source of a function that also has a fallback.
-inline std::string fast_path_name(std::string_view name) { return "polytrig_fast_" + std::string(name); }
+inline std::string fast_path_name(std::string_view name) {
+  return "polytrig_fast_" + std::string(name);
+}
 
 bool needs_cuda(const Function& function);
 

@@ -49,7 +49,10 @@ std::string range_check_text(const Contract& contract) {
 /// A header that needs nothing of format 2 is written in format 1, which release 0.1 can read.
 int format_of(const Contract& contract) {
   const bool named_in_format_1 = is_sinusoid(contract.subject) || !is_named(contract.subject);
-  return named_in_format_1 && !contract.findings.sampled && contract.budget.metric != ErrorMetric::relative ? 1 : 2;
+  return named_in_format_1 && !contract.findings.sampled &&
+                 contract.budget.metric != ErrorMetric::relative
+             ? 1
+             : 2;
 }
 
 std::string worst_text(const WorstCase& worst, std::string_view unit, Type type) {
@@ -103,9 +106,10 @@ std::vector<Lines> contracts_in(std::string_view text) {
   bool inside = false;
   for (const std::string& line : split(text, '\n')) {
     if (const std::size_t at = line.find(kOpening); at != std::string::npos) {
-      if (const std::string format = line.substr(at + kOpening.size()); format != "1" && format != "2") {
-        throw InputError(fmt::format("the header has format {}, and this polytrig reads formats 1 and 2",
-                                     format));
+      if (const std::string format = line.substr(at + kOpening.size());
+          format != "1" && format != "2") {
+        throw InputError(fmt::format(
+            "the header has format {}, and this polytrig reads formats 1 and 2", format));
       }
       contracts.emplace_back();
       inside = true;
@@ -142,15 +146,15 @@ CheckResult findings_in(const Lines& lines, ErrorMetric budgeted) {
   CheckResult findings{
       .exhaustive = lines.text("Check").starts_with("exhaustive"),
       .inputs = static_cast<std::uint64_t>(std::clamp(lines.number("Check", ", "), 0.0, 0x1p32)),
-      .checksum =
-          static_cast<std::uint32_t>(std::clamp(lines.number("Checksum"), 0.0, 0x1p32 - 1)),
+      .checksum = static_cast<std::uint32_t>(std::clamp(lines.number("Checksum"), 0.0, 0x1p32 - 1)),
       .proved = lines.text("Check").starts_with("proved")};
   if (!lines.find("Errors are").empty()) findings.sampled.emplace();
   for (const ErrorMetric metric : metrics_under(budgeted)) {
     worst_by(metric, findings) = worst(names_of(metric).worst_key);
     if (findings.sampled) worst_by(metric, *findings.sampled) = worst(names_of(metric).seen_key);
   }
-  if (findings.proved || !lines.find("Proved").empty()) findings.proved_error = lines.number("Proved");
+  if (findings.proved || !lines.find("Proved").empty())
+    findings.proved_error = lines.number("Proved");
   for (const auto& [statement, member] : kProperties) {
     for (const bool holding : {true, false}) {
       if (lines.find(holding ? "Holds" : "Does not hold").find(statement) != std::string::npos) {
@@ -197,15 +201,16 @@ std::string properties_text(const Properties& properties, bool holding) {
 }
 
 std::string_view meaning_of_bounds(const CheckResult& findings) {
-  return findings.proved ? "proved bounds, with every rounding at its worst"
-                         : "the larger of the sample's and of bounds with every rounding at its worst";
+  return findings.proved
+             ? "proved bounds, with every rounding at its worst"
+             : "the larger of the sample's and of bounds with every rounding at its worst";
 }
 
 std::string proof_text(const Contract& contract, const CheckResult& findings) {
   if (!findings.proved_error) return "";
-  return fmt::format("{:.6g} {}{}", rounded_up(*findings.proved_error, 6),
-                     names_of(contract.budget.metric).unit,
-                     std::isinf(contract.fast_limit) ? "" : fmt::format(" where |x| < {}", contract.fast_limit));
+  return fmt::format(
+      "{:.6g} {}{}", rounded_up(*findings.proved_error, 6), names_of(contract.budget.metric).unit,
+      std::isinf(contract.fast_limit) ? "" : fmt::format(" where |x| < {}", contract.fast_limit));
 }
 
 std::string hash_of_constants(std::string_view source) {
@@ -239,8 +244,8 @@ std::string with_contract(const Contract& contract, std::string_view definitions
   line("Domain", domain_text(spec));
   line("Range check", range_check_text(contract));
   if (std::isfinite(contract.budget.limit)) {
-    line("Budget", fmt::format("{} {}", contract.budget.limit,
-                               names_of(contract.budget.metric).unit));
+    line("Budget",
+         fmt::format("{} {}", contract.budget.limit, names_of(contract.budget.metric).unit));
   }
   const auto error_lines = [&](const auto& errors, std::string_view MetricNames::*key) {
     for (const ErrorMetric metric : metrics_under(contract.budget.metric)) {
@@ -281,7 +286,8 @@ std::string_view own_text(std::string_view text, const std::string& name) {
 
 FunctionText function_text(std::string_view text, const Contract& contract) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  return {std::string(text), contract.name, contract.subject, !contract.cuda_features.empty(),
+  return {std::string(text),   contract.name,
+          contract.subject,    !contract.cuda_features.empty(),
           contract.fast_limit, contract.budget.metric};
 }
 

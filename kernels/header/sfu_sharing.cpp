@@ -39,7 +39,7 @@ double documented_sfu_error(const FunctionSpec& spec) {
 std::string sfu_advice(const Goal& goal, const Function& function) {
   const ErrorBudget& budget = goal.demands.budget;
   const double error = documented_sfu_error(goal.subject);
-  if (goal.degree || budget.metric == ErrorMetric::ulp || goal.demands.properties ||
+  if (goal.degree || budget.metric != ErrorMetric::absolute || goal.demands.properties ||
       goal.rounding != Rounding::rn || error > budget.limit) {
     return "";
   }

@@ -27,10 +27,10 @@ std::vector<std::string> breaches_of(const Contract& contract, const CheckResult
                            std::string_view source) {
     const WorstCase& worst = worst_by(metric, findings);
     if (worst.error <= limit && std::isfinite(worst.error)) return;
-    breaches.push_back(fmt::format("the error is {:.6g}{} at x = {}, above the {} {}", worst.error,
-                                   metric == ErrorMetric::absolute ? "" : fmt::format(" {}", names_of(metric).unit),
-                                   decimal_text(worst.input, contract.subject.type), source,
-                                   limit));
+    breaches.push_back(fmt::format(
+        "the error is {:.6g}{} at x = {}, above the {} {}", worst.error,
+        metric == ErrorMetric::absolute ? "" : fmt::format(" {}", names_of(metric).unit),
+        decimal_text(worst.input, contract.subject.type), source, limit));
   };
   if (std::isfinite(contract.budget.limit))
     compare(found, contract.budget.metric, contract.budget.limit, "budget of");
@@ -64,7 +64,8 @@ std::string prove_again(std::string_view text, const Contract& contract,
   const FunctionSpec domain = fast_domain(contract.subject, contract.fast_limit);
   const std::optional<Program> program =
       read_program(text, has_fallback ? fast_path_name(contract.name) : contract.name, domain.type);
-  if (!program || std::ssize(program->results) != result_count(domain) || !can_prove(*program, domain)) {
+  if (!program || std::ssize(program->results) != result_count(domain) ||
+      !can_prove(*program, domain)) {
     return "its code is no longer a list of steps that can be proved";
   }
   // The steps mean what the prover takes them to mean only if their helpers are unchanged.
@@ -89,9 +90,10 @@ std::string prove_again(std::string_view text, const Contract& contract,
   });
   for (std::size_t i = 0; i < claims.size(); ++i) {
     if (proofs[i].bound <= claims[i].limit) continue;
-    return fmt::format("the stated bound of {} {} cannot be proved: at x = {} the proof gives {:.6g}",
-                       claims[i].limit, names_of(claims[i].metric).unit, proofs[i].peak.input,
-                       proofs[i].peak.error);
+    return fmt::format(
+        "the stated bound of {} {} cannot be proved: at x = {} the proof gives {:.6g}",
+        claims[i].limit, names_of(claims[i].metric).unit, proofs[i].peak.input,
+        proofs[i].peak.error);
   }
   found.proved_error = proofs[0].bound;
   found.proved = promised.proved && !has_fallback;
@@ -172,8 +174,11 @@ Verification verify(std::string_view text, const Contract& contract, Device devi
       check(function, progress, sampled ? std::optional(Demands{contract.budget}) : std::nullopt);
   CheckResult found = checked;
   const std::string failed_proof =
-      contract.findings.proved_error ? prove_again(own_text(text, contract.name), contract, function, found) : "";
-  if (!found.proved && is_at_risk(contract.budget, checked)) hunt_worse_inputs(function, contract.budget, found);
+      contract.findings.proved_error
+          ? prove_again(own_text(text, contract.name), contract, function, found)
+          : "";
+  if (!found.proved && is_at_risk(contract.budget, checked))
+    hunt_worse_inputs(function, contract.budget, found);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   // Another model's special-function unit may round differently. It still owes the budget.
   std::vector<std::string> breaches =

@@ -177,7 +177,8 @@ std::string function_source(const Program& program, std::string_view name) {
                    arguments.begin(), text_of);
     if (!step.comment.empty()) body += fmt::format("  // {}\n", step.comment);
     body += fmt::format("  const {} {} = {}({});\n", type, names[i],
-                        callee_name(step.operation, program.type, program.rounding), fmt::join(arguments, ", "));
+                        callee_name(step.operation, program.type, program.rounding),
+                        fmt::join(arguments, ", "));
   }
   const std::vector<Operand>& results = program.results;
   body += results.size() == 1 ? fmt::format("  return {};\n", text_of(results[0]))

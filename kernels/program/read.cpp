@@ -15,8 +15,10 @@ namespace {
 std::string without_blanks_and_comments(std::string_view text) {
   std::string code;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i).starts_with("//")) i = std::min(text.find('\n', i), text.size() - 1);
-    else if (std::isspace(static_cast<unsigned char>(text[i])) == 0) code += text[i];
+    if (text.substr(i).starts_with("//"))
+      i = std::min(text.find('\n', i), text.size() - 1);
+    else if (std::isspace(static_cast<unsigned char>(text[i])) == 0)
+      code += text[i];
   }
   return code;
 }

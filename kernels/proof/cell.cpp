@@ -48,8 +48,8 @@ void add_cell(const FunctionSpec& spec, Cell cell, std::vector<Cell>& cells) {
     const Precision precision(kExactBits);
     const Real sign = negative ? -1 : 1, margin = ldexp(Real(1), kLog2QuarterError);
     const Real quarter = sign * quarter_turn(spec.unit), from = sign * inner - margin;
-    const Real gap = least_residue(-(from + quarter * cell.quarters), -4 * quarter, grid,
-                                   cell.more_turns + 1);
+    const Real gap =
+        least_residue(-(from + quarter * cell.quarters), -4 * quarter, grid, cell.more_turns + 1);
     const double nearest = mpfr_get_d((from + gap - margin).get(), MPFR_RNDD);
     if (nearest > std::abs(inner)) inner = negative ? -nearest : nearest;
   }
@@ -107,8 +107,8 @@ std::vector<Cell> cells_of(const FunctionSpec& spec) {
     add_by_sign(spec, {first.lo, last.hi, first.quarters}, cells);
     return cells;
   }
-  const double eighth =
-      value_at(ordinal_of(round_to(turn_length(spec.unit) / 8, spec.type), spec.type) + 1, spec.type);
+  const double eighth = value_at(
+      ordinal_of(round_to(turn_length(spec.unit) / 8, spec.type), spec.type) + 1, spec.type);
   add_by_sign(spec, {first.lo, eighth, first.quarters}, cells);
   add_by_sign(spec, {-eighth, last.hi, last.quarters}, cells);
   constexpr std::int64_t kMost = std::numeric_limits<std::int64_t>::max();

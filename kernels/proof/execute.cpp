@@ -149,7 +149,8 @@ class Pass {
     const Step& step = program_.steps[index];
     const Model product = a.model * b.model;
     if (makes_count(program_, index)) {
-      return counted(product + c.model, step.operands.at(operand_count(step.operation) - 1).constant);
+      return counted(product + c.model,
+                     step.operands.at(operand_count(step.operation) - 1).constant);
     }
     // The addend is a number of the type, and so is a product by a power of two unless it leaves
     // the normal range. The nearest number is no farther from the sum than either of them.
@@ -158,7 +159,8 @@ class Pass {
         step.operation == Operation::add ||
         (scales && span.most() <= largest_finite(program_.type) &&
          span.least() >= std::ldexp(1.0L, traits(program_.type).min_exponent));
-    const Size distance = std::min(span.most(), exact_product ? span_of(c.model).most() : HUGE_VALL);
+    const Size distance =
+        std::min(span.most(), exact_product ? span_of(c.model).most() : HUGE_VALL);
     return rounded({product + c.model, std::min(a.grid * b.grid, c.grid)}, program_.type,
                    step.operation == Operation::directed_fma ? program_.rounding : Rounding::rn,
                    distance);
@@ -206,7 +208,8 @@ Size spacing_at(Size size, Type type) {
 
 std::vector<Outcome> execute(const Program& program, const FunctionSpec& spec, const Cell& cell) {
   Computed input{input_model(spec, cell)};
-  const Size least = cell.quarters == 0 ? Span{cell.lo, cell.hi}.least() : span_of(input.model).least();
+  const Size least =
+      cell.quarters == 0 ? Span{cell.lo, cell.hi}.least() : span_of(input.model).least();
   input.grid = spacing_at(least, spec.type);
 
   std::vector<Outcome> outcomes;

@@ -45,7 +45,8 @@ Model TrueValue::taylor_model(Enclosed& function, const Cell& cell, int terms,
   const remez::Series at_centre = series_on(centre, centre);
   Model taylor{.terms = {}};
   Ball power = 1;
-  for (int k = 0; k < terms; ++k, power = power * radius) taylor.terms.push_back(at_centre[k] * power);
+  for (int k = 0; k < terms; ++k, power = power * radius)
+    taylor.terms.push_back(at_centre[k] * power);
   taylor.slack = span_of(on_cell[terms] * power).most();
   return uncertainty(taylor) < uncertainty(values) ? taylor : values;
 }

@@ -30,7 +30,8 @@ void state_bounds(const Function& function, const ErrorBudget& budget, const Err
   parallel_for(metrics.size(), [&](std::size_t i) {
     const bool budgeted = metrics[i] == budget.metric;
     const auto [bound, peak] =
-        budgeted ? proof : prove_error(function.fast.value(), domain, {metrics[i]}, kLooseTolerance);
+        budgeted ? proof
+                 : prove_error(function.fast.value(), domain, {metrics[i]}, kLooseTolerance);
     WorstCase& worst = worst_by(metrics[i], findings);
     if (worst.error > bound * kSampleRounding && std::abs(worst.input) < function.fast_limit) {
       throw CheckFailed(fmt::format("the error is {} at x = {}, above the proved bound of {}",
@@ -59,8 +60,12 @@ CheckResult check_function(const Function& function, const std::string& name, De
       return refused;
     }
   }
-  const FunctionText text{definition_source(function, name), name, function.subject,
-                          needs_cuda(function), function.fast_limit, budget.metric};
+  const FunctionText text{definition_source(function, name),
+                          name,
+                          function.subject,
+                          needs_cuda(function),
+                          function.fast_limit,
+                          budget.metric};
   CheckResult findings = check(CompiledFunction(text, device), progress, demands);
   if (proof) state_bounds(function, budget, *proof, findings);
   return findings;

@@ -12,7 +12,8 @@ namespace polytrig::kernels {
 /// With `demands`, the check may stop at the first violation. For doubles, the fast path's
 /// errors are proved as well, and the worst errors are those bounds.
 CheckResult check_function(const Function& function, const std::string& name, Device device,
-                           const ErrorBudget& budget, const Progress& progress, const std::optional<Demands>& demands);
+                           const ErrorBudget& budget, const Progress& progress,
+                           const std::optional<Demands>& demands);
 
 bool meets(const CheckResult& findings, const Goal& goal);
 

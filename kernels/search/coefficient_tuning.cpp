@@ -93,7 +93,8 @@ Candidate tuned(Candidate candidate, const SampleSet& sample_set) {
   }
 
   // The unit of error as a share of the function's value, by ErrorMetric. 0 stands for no share.
-  const double unit_share = std::array{0.0, 0.7 * spacing(1, type), 1.0}.at(static_cast<int>(sample_set.metric()));
+  const double unit_share =
+      std::array{0.0, 0.7 * spacing(1, type), 1.0}.at(static_cast<int>(sample_set.metric()));
   std::vector<Triangle> triangles;
   for (const Polynomial& polynomial : candidate.polynomials) {
     triangles.push_back(triangle_of(polynomial, unit_share));

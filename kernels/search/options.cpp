@@ -17,6 +17,8 @@ Options generate_options(GenerateRequest& request) {
        Limits{1e-300, 1e300}},
       {"max-abs-error", "E", field(request.max_error), "another name for --max-error",
        Limits{1e-300, 1e300}},
+      {"max-rel-error", "R", field(request.max_rel_error),
+       "the largest error relative to the exact value", Limits{1e-300, 1e300}},
       {"max-ulp", "U", field(request.max_ulp),
        "the largest error in units in the last place of the exact value", Limits{0.5, 1e300}},
       {"range", "LO:HI", field(request.range),

@@ -57,12 +57,17 @@ FunctionSpec subject_of(const GenerateRequest& request) {
 }
 
 ErrorBudget budget_of(const GenerateRequest& request) {
-  const auto& text = request.max_ulp ? request.max_ulp : request.max_error;
+  const ErrorMetric metric = request.max_ulp         ? ErrorMetric::ulp
+                             : request.max_rel_error ? ErrorMetric::relative
+                                                     : ErrorMetric::absolute;
+  const std::optional<std::string> text =
+      std::array{request.max_error, request.max_ulp, request.max_rel_error}.at(
+          static_cast<int>(metric));
   if (!text) return {};
   const double limit = evaluate_constant(*text);
   refuse_if(!(limit > 0) || std::isinf(limit),
             fmt::format("the budget must be a positive number, not {}", *text));
-  return {request.max_ulp ? ErrorMetric::ulp : ErrorMetric::absolute, limit};
+  return {metric, limit};
 }
 
 void require_sound_degree(int degree, const FunctionSpec& spec) {
@@ -77,11 +82,12 @@ void require_sound_degree(int degree, const FunctionSpec& spec) {
 
 int budget_count(const GenerateRequest& request) {
   return int{request.degree.has_value()} + int{request.max_error.has_value()} +
-         int{request.max_ulp.has_value()};
+         int{request.max_rel_error.has_value()} + int{request.max_ulp.has_value()};
 }
 
 Goal goal_of(const GenerateRequest& request) {
-  refuse_if(budget_count(request) != 1, "give exactly one of --degree, --max-error and --max-ulp");
+  refuse_if(budget_count(request) != 1,
+            "give exactly one of --degree, --max-error, --max-rel-error and --max-ulp");
   refuse_if(request.type == Type::f16x2 && request.rounding != Rounding::rn,
             "--rounding is for f32 and f64: the FMA of f16x2 only rounds to nearest");
   refuse_if(request.mix && (!request.max_error || !request.range || request.type != Type::f32 ||

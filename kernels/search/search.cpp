@@ -27,7 +27,8 @@ SearchResult reduce_exactly(const Goal& goal, Device device, const Progress& pro
         "and --rounding; narrow the range, or leave it out for a fast path and a fallback");
   }
   SearchResult winner{exactly_reduced_function(goal), "exact reduction, in f64"};
-  winner.findings = check_function(winner.function, goal.name, device, goal.demands.budget, progress, std::nullopt);
+  winner.findings = check_function(winner.function, goal.name, device, goal.demands.budget,
+                                   progress, std::nullopt);
   const double error = worst_by(goal.demands.budget.metric, winner.findings).error;
   if (!meets(winner.findings, goal)) give_up(goal, error);
   winner.table = {{winner.method, cost_of(winner.function), error, true}};

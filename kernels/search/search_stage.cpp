@@ -95,8 +95,8 @@ void SearchStage::tune_all(const std::vector<Entry*>& entries) {
 std::optional<CheckResult> SearchStage::check_and_retune(Candidate& candidate) {
   const ErrorBudget& budget = goal_.demands.budget;
   for (int attempt = 1; is_promising(candidate); ++attempt) {
-    const CheckResult findings =
-        check_function(function_of(candidate), goal_.name, device_, budget, progress_, goal_.demands);
+    const CheckResult findings = check_function(function_of(candidate), goal_.name, device_, budget,
+                                                progress_, goal_.demands);
     if (meets(findings, goal_)) return findings;
 
     // Inputs that defeat one candidate tend to defeat similar ones, so they join the sample.
@@ -171,8 +171,8 @@ double SearchStage::best_possible_error() {
 
   const Demands any_error{{goal_.demands.budget.metric}, goal_.demands.properties};
   for (const Entry* entry : entries) {
-    const CheckResult findings =
-        check_function(function_of(entry->candidate), goal_.name, device_, any_error.budget, progress_, any_error);
+    const CheckResult findings = check_function(function_of(entry->candidate), goal_.name, device_,
+                                                any_error.budget, progress_, any_error);
     if (satisfies(findings, any_error)) return worst_by(any_error.budget.metric, findings).error;
   }
   return INFINITY;

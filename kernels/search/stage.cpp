@@ -11,7 +11,8 @@ double fallback_accuracy(const Goal& goal) {
   if (goal.degree) return 0;
   const ErrorBudget& budget = goal.demands.budget;
   const double ulp = spacing(0.5, goal.subject.type);
-  const double allowed = budget.limit * std::array{1.0, ulp, 0.5}.at(static_cast<int>(budget.metric));
+  const double allowed =
+      budget.limit * std::array{1.0, ulp, 0.5}.at(static_cast<int>(budget.metric));
   return std::min((allowed - ulp / 2) / 64, 0x1p-16);
 }
 

@@ -26,7 +26,8 @@ std::vector<CheckedInput> exact_check(const CompiledFunction& function,
       for (const ErrorMetric metric : function.metrics()) {
         double& error = one.errors.at(static_cast<int>(metric));
         error = std::max(error, error_of(result, exact[i][r], metric));
-        if (error > worst_by(metric, findings).error) worst_by(metric, findings) = {error, inputs[i]};
+        if (error > worst_by(metric, findings).error)
+          worst_by(metric, findings) = {error, inputs[i]};
       }
       one.magnitude = std::max(one.magnitude, std::abs(result));
       one.fingerprint += sweep::fingerprint(folded_bits(inputs[i]) + r, folded_bits(result));
@@ -39,7 +40,8 @@ std::vector<CheckedInput> exact_check(const CompiledFunction& function,
 CheckResult check_special_inputs(const CompiledFunction& function) {
   const FunctionSpec& spec = function.subject();
   const double some_input = contains_zero(spec) ? 0 : spec.lo;
-  CheckResult findings{.absolute = {0, some_input}, .ulp = {0, some_input}, .relative = {0, some_input}};
+  CheckResult findings{
+      .absolute = {0, some_input}, .ulp = {0, some_input}, .relative = {0, some_input}};
   if (is_sinusoid(spec)) findings.properties.bounded = true;
 
   std::vector<SpecialValue> specials = family_of(spec).special_values;

@@ -40,8 +40,9 @@ std::vector<double> worst_of_runs(const CompiledFunction& function, ErrorMetric 
           (right[r].nearest - left[r].nearest) + (right[r].rest_ulps * right[r].ulp - rest);
       for (std::size_t i = first; i < first + kRunLength; ++i) {
         const double line = rest + rise * ((inputs[i] - inputs[first]) / width);
-        const double error = std::abs(results[r][i] - left[r].nearest - line) /
-                             std::array{1.0, left[r].ulp, left[r].scale}.at(static_cast<int>(metric));
+        const double error =
+            std::abs(results[r][i] - left[r].nearest - line) /
+            std::array{1.0, left[r].ulp, left[r].scale}.at(static_cast<int>(metric));
         if (error > largest) {
           largest = error;
           worst[run] = inputs[i];

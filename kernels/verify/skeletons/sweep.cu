@@ -106,7 +106,8 @@ void sweep_block(const Piece piece, const Block& block, BlockResult& result) {
       for (int lane = 0; lane < lanes; ++lane) {
         const int i = first + lane;
         for (int r = 0; r < kResults; ++r) {
-          compare<kind>(piece, first_bits + i, r, results[r][i], absolute[lane], ulps[lane], relative[lane]);
+          compare<kind>(piece, first_bits + i, r, results[r][i], absolute[lane], ulps[lane],
+                        relative[lane]);
         }
       }
     };
