@@ -59,6 +59,44 @@ def test_a_dense_search_stays_within_the_stated_error(make, command):
     assert report["max_ulp_error" if option == "--max-ulp" else "max_abs_error"] <= float(budget)
 
 
+@pytest.mark.parametrize(
+    ("command", "most_operations"),
+    [
+        ("sin --range -100:100 --max-error 1e-9", 11),
+        ("cos --range -1e6:1e6 --max-rel-error 1e-12", 18),
+        ("sin(x)/x --range -1:2 --max-rel-error 1e-10", 7),
+    ],
+)
+def test_a_budget_on_a_range_is_proved_and_proved_again(polytrig, make, command, most_operations):
+    made = make(f"{command} --type f64")
+    stated = made.report["max_rel_error" if "rel" in command else "max_abs_error"]
+    assert made.report["operations"] <= most_operations
+    assert (made.report["check"], made.report["proved_error"]) == ("proved", stated)
+    assert stated <= float(command.split()[-1])
+    again = polytrig.json("verify", made.path, "--no-compare")
+    assert (again["check"], again["proved_error"]) == ("proved", pytest.approx(stated, rel=0.01))
+
+
+def test_verify_refuses_what_it_cannot_prove(polytrig, make):
+    made = make("sin --range -100:100 --max-error 1e-9 --type f64")
+    text = made.path.read_text()
+    opening = "double fast_sin(double x) {"
+    for edited, cause in [
+        (text.replace(opening, f"{opening} if (x == 1.2345) return 0;"), "no longer a list"),
+        (re.sub(r"(Proved: +)\S+", r"\g<1>1e-13", text), "cannot be proved"),
+    ]:
+        made.path.write_text(edited)
+        assert cause in polytrig("verify", made.path, status=1).stderr
+
+
+def test_a_fallback_is_sampled_and_its_fast_path_proved(make):
+    made = make("sin --max-error 1e-9 --type f64")
+    assert made.report["check"] == "sampled"
+    assert "proved_error" not in made.report
+    assert made.report["fast_path_proved_error"] <= 1e-9
+    assert re.search(r"Proved: .* where \|x\| < ", made.path.read_text())
+
+
 def test_a_budget_that_only_a_sample_keeps_is_refused(polytrig):
     command = ("generate", "exp(x)", "--type", "f64", "--range", "-3:3", "--max-ulp", 90)
     assert "cannot be met" in polytrig(*command, "-o", "f.h", status=1).stderr

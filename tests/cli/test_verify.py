@@ -102,7 +102,7 @@ def test_a_name_picks_one_of_several_headers(verify, made):
     ("old", "new", "cause"),
     [
         ("// polytrig function header", "// header", "no contract"),
-        ("format 1", "format 2", "format 2"),
+        ("format 1", "format 3", "format 3"),
         ("// Domain:", "// Region:", "no 'Domain' line"),
         ("4 to 8", "4 to many", "damaged"),
         ("4 to 8", "8 to 4", "empty"),
