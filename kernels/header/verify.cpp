@@ -85,8 +85,10 @@ std::string prove_again(std::string_view text, const Contract& contract,
   }
   std::vector<ErrorProof> proofs(claims.size());
   parallel_for(claims.size(), [&](std::size_t i) {
-    proofs[i] = i == 0 ? prove_error(*program, domain, claims[i])
-                       : prove_error(*program, domain, claims[i], 1);
+    // First the very search that made the header, and then one that aims at its claim.
+    proofs[i] = i == 0 ? prove_error(*program, domain, contract.budget)
+                       : prove_error(*program, domain, {claims[i].metric}, kLooseTolerance);
+    if (proofs[i].bound > claims[i].limit) proofs[i] = prove_error(*program, domain, claims[i]);
   });
   for (std::size_t i = 0; i < claims.size(); ++i) {
     if (proofs[i].bound <= claims[i].limit) continue;

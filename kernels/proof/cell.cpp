@@ -166,8 +166,8 @@ Model input_model(const FunctionSpec& spec, const Cell& cell) {
   Model x = model_of(Ball(centre));
   if (radius > 0) x.terms.emplace_back(radius);
   if (cell.quarters == 0) return x;
-  const Ball quarter =
-      spec.unit == Unit::radians ? Ball::of(arb_const_pi) / 2 : Ball(turn_length(spec.unit) / 4);
+  const Ball quarter = spec.unit == Unit::radians ? Ball::of(remez::arb_const_pi) / 2
+                                                  : Ball(turn_length(spec.unit) / 4);
   x.drift = quarter * static_cast<double>(2 * cell.more_turns);
   x.terms[0] = x.terms[0] + quarter * static_cast<double>(cell.quarters + 2 * cell.more_turns);
   return x;

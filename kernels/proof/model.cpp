@@ -20,17 +20,17 @@ constexpr Size kNegligibleTerm = 0x1p-90L;
 
 Size size_of(const mag_t magnitude) {
   if (mag_is_zero(magnitude) != 0) return 0;
-  if (mag_cmp_2exp_si(magnitude, kMaxExponent) > 0) return HUGE_VALL;
-  if (mag_cmp_2exp_si(magnitude, -kMaxExponent) < 0) return std::ldexp(1.0L, -kMaxExponent);
+  if (remez::mag_cmp_2exp_si(magnitude, kMaxExponent) > 0) return HUGE_VALL;
+  if (remez::mag_cmp_2exp_si(magnitude, -kMaxExponent) < 0) return std::ldexp(1.0L, -kMaxExponent);
   return std::ldexp(static_cast<Size>(MAG_MAN(magnitude)), MAG_EXP(magnitude) - MAG_BITS);
 }
 
 Size size_of(const Ball& ball) {
   mag_t magnitude;
   mag_init(magnitude);
-  arb_get_mag(magnitude, ball.get());
+  remez::arb_get_mag(magnitude, ball.get());
   const Size size = size_of(magnitude);
-  mag_clear(magnitude);
+  remez::mag_clear(magnitude);
   return size;
 }
 
@@ -41,14 +41,14 @@ struct Disc {
 
 Disc disc_of(const Ball& ball) {
   const arf_struct* middle = arb_midref(ball.get());
-  if (arf_is_special(middle) != 0 || arf_cmpabs_2exp_si(middle, -kMaxExponent) < 0 ||
-      arf_cmpabs_2exp_si(middle, kMaxExponent) > 0) {
+  if (arf_is_special(middle) != 0 || remez::arf_cmpabs_2exp_si(middle, -kMaxExponent) < 0 ||
+      remez::arf_cmpabs_2exp_si(middle, kMaxExponent) > 0) {
     return {0, size_of(ball)};
   }
   mp_limb_t leading_bits = 0;
   ARF_GET_TOP_LIMB(leading_bits, middle);
   const Size size = std::ldexp(static_cast<Size>(leading_bits), ARF_EXP(middle) - FLINT_BITS);
-  return {arf_sgn(middle) * size, size_of(arb_radref(ball.get())) + kSizeRounding * size};
+  return {remez::arf_sgn(middle) * size, size_of(arb_radref(ball.get())) + kSizeRounding * size};
 }
 
 /// How far a model can be from its constant term, by cause.
@@ -89,7 +89,7 @@ Ball exact_ball(Size value) {
   const auto high = static_cast<double>(fraction);
   const auto low = static_cast<double>(fraction - high);
   Ball ball = Ball(high) + low + static_cast<double>(fraction - high - low);
-  arb_mul_2exp_si(ball.get(), ball.get(), exponent);
+  remez::arb_mul_2exp_si(ball.get(), ball.get(), exponent);
   return ball;
 }
 
@@ -101,8 +101,8 @@ Model model_of(const Span& span) {
 }
 
 Model operator-(Model a) {
-  for (Ball& term : a.terms) arb_neg(term.get(), term.get());
-  arb_neg(a.drift.get(), a.drift.get());
+  for (Ball& term : a.terms) remez::arb_neg(term.get(), term.get());
+  remez::arb_neg(a.drift.get(), a.drift.get());
   for (Size& weight : a.noise) weight = -weight;
   return a;
 }
@@ -126,8 +126,8 @@ Model operator*(const Model& a, const Model& b) {
                 .noise = std::vector<Size>(std::max(a.noise.size(), b.noise.size()))};
   for (std::size_t i = 0; i < a.terms.size(); ++i) {
     for (std::size_t j = 0; j < b.terms.size(); ++j) {
-      arb_addmul(product.terms[i + j].get(), a.terms[i].get(), b.terms[j].get(),
-                 remez::Precision::bits());
+      remez::arb_addmul(product.terms[i + j].get(), a.terms[i].get(), b.terms[j].get(),
+                        remez::Precision::bits());
     }
   }
   // Each factor's errors are scaled by the other's constant term. What that leaves out is slack.

@@ -11,6 +11,9 @@
 
 namespace polytrig::kernels {
 
+/// The errors that a header states beside its budget's are proved only this closely.
+constexpr double kLooseTolerance = 1.0 / 16;
+
 struct ErrorProof {
   double bound = INFINITY;  ///< No input has a larger error. Infinite if no proof was found.
   /// The highest bound that was found at a single input. No splitting can take `bound` below it.

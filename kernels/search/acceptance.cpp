@@ -12,9 +12,6 @@
 namespace polytrig::kernels {
 namespace {
 
-/// The errors that a header states beside its budget's are proved only this closely.
-constexpr double kLooseTolerance = 1.0 / 16;
-
 /// A sampled error is itself rounded.
 constexpr double kSampleRounding = 1 + 0x1p-30;
 
