@@ -30,6 +30,8 @@ void declare_fit_options(CommandLine& line, FitProblem& problem) {
   add("powers", value("LIST"), "use exactly these powers, such as 1,3,5");
   add("odd", "use only odd powers");
   add("even", "use only even powers");
+  add("denominator-degree", value<int>("M"),
+      "fit a rational function; with --odd or --even, its denominator is even");
   line.add_table(fit_options(problem));
   add("output,o", value<Arguments>("FILE..."),
       "write a header (.h), the error curve (.csv), .json or text");
@@ -97,8 +99,10 @@ int fit_command(const Arguments& arguments) {
   CommandLine line(
       "Usage: polytrig fit EXPR --range LO:HI (--degree N | --max-error E | --powers LIST) "
       "[OPTIONS]\n\n"
-      "Finds the minimax polynomial: the one whose largest error is the smallest. For example:\n"
-      "  polytrig fit 'sin(x)' --range 0:pi/2 --degree 9 --odd --relative --format f32");
+      "Finds the polynomial or rational function whose largest error is the smallest. For "
+      "example:\n"
+      "  polytrig fit 'sin(x)' --range 0:pi/2 --degree 9 --odd --relative --format f32\n"
+      "  polytrig fit 'tanh(x)' --range 0:8 --degree 7 --odd --denominator-degree 6");
   FitResults results;
   declare_fit_options(line, results.problem);
   if (!line.parse(arguments, 1)) return 0;
@@ -121,6 +125,9 @@ int fit_command(const Arguments& arguments) {
     results.problem.format = CoefficientFormat::f64;
   }
 
+  if (const auto degree = line.find<int>("denominator-degree")) {
+    set_denominator_degree(results.problem, *degree, read_basis(line));
+  }
   results.fits = run_fits(line, results.problem);
   const auto render = [&](FitFile kind, const std::string& path) {
     if (kind == FitFile::header) return fit_header(results, constants_prefix(line, path));

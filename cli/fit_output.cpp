@@ -30,34 +30,63 @@ std::string describe_fit_problem(const FitProblem& problem) {
   return line;
 }
 
-std::string coefficient_lines(const FitProblem& problem, const Fit& fit) {
+/// A polynomial, or one of the two in a rational function.
+struct Terms {
+  const std::vector<int>& powers;
+  const std::vector<double>& coefficients;
+  const std::vector<std::string>& decimals;
+  const std::map<int, std::string>& fixed;
+};
+
+Terms numerator_of(const FitProblem& problem, const Fit& fit) {
+  return {fit.powers, fit.coefficients, fit.decimals, problem.fixed};
+}
+
+Terms denominator_of(const FitProblem& problem, const Fit& fit) {
+  return {fit.denominator_powers, fit.denominator_coefficients, fit.denominator_decimals,
+          problem.fixed_denominator};
+}
+
+bool is_rational(const Fit& fit) { return !fit.denominator_powers.empty(); }
+
+std::string coefficient_lines(const Terms& terms, CoefficientFormat format) {
   std::string text;
-  for (std::size_t k = 0; k < fit.powers.size(); ++k) {
-    std::string value = fit.decimals[k].starts_with('-') ? fit.decimals[k] : " " + fit.decimals[k];
-    if (problem.format != CoefficientFormat::real) {
-      value = fmt::format("{:< 24a} {: }", fit.coefficients[k], fit.coefficients[k]);
+  for (std::size_t k = 0; k < terms.powers.size(); ++k) {
+    std::string value = (terms.decimals[k].starts_with('-') ? "" : " ") + terms.decimals[k];
+    if (format != CoefficientFormat::real) {
+      value = fmt::format("{0:< 24a} {0: }", terms.coefficients[k]);
     }
-    text += fmt::format("  x^{:<3} {}{}\n", fit.powers[k], value,
-                        problem.fixed.contains(fit.powers[k]) ? "  (fixed)" : "");
+    text += fmt::format("  x^{:<3} {}{}\n", terms.powers[k], value,
+                        terms.fixed.contains(terms.powers[k]) ? "  (fixed)" : "");
+  }
+  return text;
+}
+
+std::string constant_lines(const Terms& terms, const std::string& prefix, bool wide) {
+  std::string text;
+  for (std::size_t k = 0; k < terms.powers.size(); ++k) {
+    text += fmt::format("static const {0} {1}{2} = {3:a}{4};  // {3}\n", wide ? "double" : "float",
+                        prefix, terms.powers[k], terms.coefficients[k], wide ? "" : "f");
   }
   return text;
 }
 
 std::string evaluation_warning(const Fit& fit) {
   return fmt::format(
-      "no machine format can evaluate this polynomial to its stated error: even in f64, Horner's "
+      "no machine format can evaluate this {} to its stated error: even in f64, Horner's "
       "rule adds about {:.1e}",
-      fit.f64_evaluation_error);
+      is_rational(fit) ? "rational function" : "polynomial", fit.f64_evaluation_error);
 }
 
 std::string error_lines(const FitProblem& problem, const Fit& fit) {
   std::string text = fmt::format("max error       {}\n", fit.max_error_decimal);
+  if (fit.proved_error) text += fmt::format("proved error    {}\n", *fit.proved_error);
   if (fit.rounded_error && problem.method == FitMethod::remez) {
     text += fmt::format("plain rounding  {:.12g}\n", *fit.rounded_error);
   } else if (!fit.rounded_error && problem.format != CoefficientFormat::real) {
     text += fmt::format(
-        "plain rounding  overflows {}; a range nearer to [-1, 1] needs smaller coefficients\n",
-        spelling_of(problem.format));
+        "plain rounding  overflows {}{}; a range nearer to [-1, 1] needs smaller coefficients\n",
+        spelling_of(problem.format), is_rational(fit) ? " or makes a pole" : "");
   }
   if (fit.a_priori_bound) text += fmt::format("a-priori bound  {:.6g}\n", *fit.a_priori_bound);
   text +=
@@ -83,6 +112,11 @@ nlohmann::ordered_json fit_fields(const Fit& fit) {
   for (const ErrorPoint& point : fit.reference) {
     fields["reference"].push_back({{"x", point.x}, {"error", point.error}});
   }
+  if (is_rational(fit)) {
+    fields["denominator_powers"] = fit.denominator_powers;
+    fields["denominator_coefficients"] = fit.denominator_decimals;
+  }
+  if (fit.proved_error) fields["proved_error"] = *fit.proved_error;
   if (fit.rounded_error) fields["rounded_error"] = *fit.rounded_error;
   if (fit.a_priori_bound) fields["a_priori_bound"] = *fit.a_priori_bound;
   fields["f64_evaluation_error"] = fit.f64_evaluation_error;
@@ -95,8 +129,16 @@ nlohmann::ordered_json fit_fields(const Fit& fit) {
 std::string fit_text(const FitResults& results) {
   std::string text = describe_fit_problem(results.problem) + "\n";
   for (const Fit& fit : results.fits) {
-    text += fmt::format("\ndegree {}\n{}{}", fit.powers.back(),
-                        coefficient_lines(results.problem, fit), error_lines(results.problem, fit));
+    const FitProblem& problem = results.problem;
+    text +=
+        fmt::format("\n{}degree {}\n{}", is_rational(fit) ? "numerator of " : "", fit.powers.back(),
+                    coefficient_lines(numerator_of(problem, fit), problem.format));
+    if (is_rational(fit)) {
+      text += fmt::format("denominator of degree {}, with no zero in the range\n{}",
+                          fit.denominator_powers.back(),
+                          coefficient_lines(denominator_of(problem, fit), problem.format));
+    }
+    text += error_lines(problem, fit);
   }
   return text;
 }
@@ -135,9 +177,15 @@ std::string fit_header(const FitResults& results, const std::string& name) {
   std::string text = fmt::format(
       "// {0}.\n"
       "// Written by polytrig fit, header version {1}. {2}_N_cK multiplies x^K in the polynomial\n"
-      "// of degree N. Each error is that of these constants in exact arithmetic.\n"
-      "#ifndef POLYTRIG_FIT_{2}\n#define POLYTRIG_FIT_{2}\n",
+      "// of degree N. Each error is that of these constants in exact arithmetic.\n",
       describe_fit_problem(results.problem), kFitOutputVersion, name);
+  if (is_rational(results.fits.front())) {
+    text += fmt::format(
+        "// Divide it by the polynomial in which {}_N_dK multiplies x^K, which has no zero in the "
+        "range.\n",
+        name);
+  }
+  text += fmt::format("#ifndef POLYTRIG_FIT_{0}\n#define POLYTRIG_FIT_{0}\n", name);
   if (wide) {
     text += fmt::format(
         "\n// This fails under gcc's -fsingle-precision-constant, which would round the "
@@ -149,11 +197,11 @@ std::string fit_header(const FitResults& results, const std::string& name) {
     const std::string prefix = fmt::format("{}_{}", name, fit.powers.back());
     if (is_beyond_machine_formats(fit)) text += "\n// Warning: " + evaluation_warning(fit) + ".";
     text += fmt::format("\nstatic const double {}_max_error = {};\n", prefix, fit.max_error);
-    for (std::size_t k = 0; k < fit.powers.size(); ++k) {
-      text += fmt::format("static const {} {}_c{} = {:a}{};  // {}\n", wide ? "double" : "float",
-                          prefix, fit.powers[k], fit.coefficients[k], wide ? "" : "f",
-                          fit.coefficients[k]);
+    if (fit.proved_error) {
+      text += fmt::format("static const double {}_proved_error = {};\n", prefix, *fit.proved_error);
     }
+    text += constant_lines(numerator_of(results.problem, fit), prefix + "_c", wide);
+    text += constant_lines(denominator_of(results.problem, fit), prefix + "_d", wide);
   }
   return text + "\n#endif\n";
 }

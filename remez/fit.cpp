@@ -11,6 +11,7 @@
 #include "remez/exchange/classical.hpp"
 #include "remez/exchange/exchange.hpp"
 #include "remez/exchange/problem.hpp"
+#include "remez/exchange/rational.hpp"
 #include "remez/report.hpp"
 
 namespace polytrig::remez {
@@ -19,6 +20,9 @@ namespace {
 /// MPFR has fast paths for up to two words.
 constexpr int kMinBits = 128;
 
+/// A stall doubles the precision. A rational fit then goes on from where it was.
+constexpr int kMaxRationalStalls = 3;
+
 constexpr double kHiddenBits = 1280, kMaxHiddenBits = 16'384, kUsualBitsPerDegree = 16;
 
 /// The precision at which an error that is still below the noise is reported as 0. The margin is
@@ -26,7 +30,7 @@ constexpr double kHiddenBits = 1280, kMaxHiddenBits = 16'384, kUsualBitsPerDegre
 /// since each term can shrink a true error by many bits.
 int bits_to_report_exact(const Objective& objective, int starting_bits) {
   const bool polynomial = is_polynomial(objective.formula(), objective.function_node());
-  const int degree = objective.size() > 0 ? objective.powers().back() : 0;
+  const int degree = objective.powers().empty() ? 0 : objective.powers().back();
   const double bits_per_degree =
       polynomial ? 0 : kUsualBitsPerDegree - std::min(log2_abs(objective.range().width()), 0.0);
   return starting_bits +
@@ -35,32 +39,50 @@ int bits_to_report_exact(const Objective& objective, int starting_bits) {
 
 [[noreturn]] void report_stall(const Solution& solution) {
   throw CheckFailed(fmt::format(
-      "the exchange did not converge: after {} iterations the least error is only known to lie "
+      "the solver did not converge: after {} iterations the least error is only known to lie "
       "between {} and {}; allow more iterations or a larger tolerance",
       solution.iterations, to_decimal(solution.lower, 6), to_decimal(solution.upper, 6)));
 }
 
-}  // namespace
-}  // namespace polytrig::remez
+/// Whether the denominator's only fixed term is lost among the others, as the 1 in the best fit of
+/// 1 / x by a / (1 + b x) is. The scale of the coefficients is then arbitrary, and may be huge.
+bool has_lost_its_scale(const FitProblem& problem, const Objective& objective, const Grid& grid,
+                        const Solution& solution) {
+  if (!problem.fixed.empty() || objective.denominator_powers().empty()) return false;
+  const auto is_lost = [&](const Sample& sample) {
+    const Real fixed_part = objective.denominator_at(Coefficients(objective.size()), sample.x);
+    return abs(objective.denominator_at(solution.coefficients, sample.x)) >
+           ldexp(abs(fixed_part), Precision::bits() / 2);
+  };
+  return std::ranges::all_of(grid, is_lost);
+}
 
-namespace polytrig {
-
-Fit fit(const FitProblem& problem) {
-  using namespace remez;
+Fit solve(FitProblem problem) {
   const FitProblem valid = checked(problem);
   const int starting_bits = std::max(kMinBits, conditioning_bits(valid));
-  bool has_stalled = false;
+  int stalls = 0;
+  Solution solution;
   for (int bits = starting_bits;;) {
     const Precision precision(bits);
     Objective objective(valid);
     Grid grid = adaptive_grid(objective);
-    Solution solution = valid.method == FitMethod::remez
-                            ? exchange(objective, grid, valid.tolerance, valid.max_iterations)
-                            : solve_classically(valid, objective, grid);
     const int exact_bits = bits_to_report_exact(objective, starting_bits);
+    if (objective.is_rational()) {
+      solution = fit_rational(objective, grid, solution,
+                              {valid.tolerance, valid.max_iterations, bits >= exact_bits});
+      if (valid.fixed_denominator.size() > problem.fixed_denominator.size() &&
+          has_lost_its_scale(valid, objective, grid, solution)) {
+        for (const auto& term : valid.fixed_denominator)
+          problem.fixed_denominator[term.first] = "0";
+        return solve(std::move(problem));
+      }
+    } else {
+      solution = valid.method == FitMethod::remez
+                     ? exchange(objective, grid, valid.tolerance, valid.max_iterations)
+                     : solve_classically(valid, objective, grid);
+    }
     if (solution.outcome == Outcome::stalled) {
-      if (has_stalled) report_stall(solution);
-      has_stalled = true;
+      if (++stalls > (objective.is_rational() ? kMaxRationalStalls : 1)) report_stall(solution);
       bits *= 2;
     } else if (solution.outcome == Outcome::below_noise && bits < exact_bits) {
       // An error that already shows above the noise needs only one word more.
@@ -70,5 +92,12 @@ Fit fit(const FitProblem& problem) {
     }
   }
 }
+
+}  // namespace
+}  // namespace polytrig::remez
+
+namespace polytrig {
+
+Fit fit(const FitProblem& problem) { return remez::solve(problem); }
 
 }  // namespace polytrig

@@ -43,7 +43,7 @@ std::size_t fewest_real_terms(FitProblem problem, const std::vector<int>& powers
     if (undecided && problem.method == FitMethod::remez)
       result = fit_with_terms(problem, powers, terms);
     if (result.max_error > max_error && terms == powers.size()) {
-      report_miss(max_error, result, fmt::format("the limit is {}", kMaxDegree));
+      report_miss(max_error, result, fmt::format("the limit is {}", powers.back()));
     }
     return result.max_error <= max_error;
   };
@@ -66,7 +66,11 @@ Fit fit_lowest_degree(const FitProblem& problem, Basis basis, double max_error) 
   if (!(max_error > 0) || !std::isfinite(max_error)) {
     throw InputError("the largest error must be a positive number");
   }
-  const std::vector<int> powers = powers_up_to(kMaxDegree, basis);
+  std::vector<int> powers = powers_up_to(kMaxDegree, basis);
+  if (!problem.denominator_powers.empty()) {
+    powers.resize(
+        std::max<std::ptrdiff_t>(kMaxRationalTerms - std::ssize(problem.denominator_powers), 1));
+  }
   std::size_t terms = fewest_real_terms(problem, powers, max_error);
   Fit best = fit_with_terms(problem, powers, terms);
   for (int without_gain = 0; best.max_error > max_error;) {

@@ -18,4 +18,7 @@ Options fit_options(FitProblem& problem);
 /// Reads a list such as "1,3,5". Throws InputError.
 std::vector<int> parse_powers(std::string_view list);
 
+/// `basis` is the numerator's. An odd or an even function has an even denominator.
+void set_denominator_degree(FitProblem& problem, int degree, Basis basis);
+
 }  // namespace polytrig

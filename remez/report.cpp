@@ -8,6 +8,7 @@
 
 #include "polytrig/error.hpp"
 #include "remez/exchange/classical.hpp"
+#include "remez/exchange/denominator.hpp"
 #include "remez/exchange/problem.hpp"
 #include "remez/rounding/machine_coefficients.hpp"
 #include "remez/rounding/noise.hpp"
@@ -43,7 +44,7 @@ std::vector<std::string> short_decimals(const Objective& objective, const Grid& 
                            : solution.upper * kPrintingLoss / objective.size();
   // The coefficients of an exact fit are known to far more than half of the working precision.
   const Real unseen = exact ? ldexp(solution.noise, Precision::bits() / 4) : slack;
-  const std::vector<double> sizes = log2_term_sizes(objective, grid);
+  const std::vector<double> sizes = log2_term_sizes(objective, grid, solution.coefficients);
   std::vector<std::string> decimals;
   for (int k = 0; k < objective.size(); ++k) {
     const double size = log2_abs(solution.coefficients[k]) + sizes[k];
@@ -82,37 +83,67 @@ std::vector<ErrorPoint> reference_points(const FitProblem& problem, Objective& o
   return points;
 }
 
-std::string fixed_decimal(const FitProblem& problem, int power) {
-  if (problem.format != CoefficientFormat::real) return problem.fixed.at(power);
+void require_no_pole(Objective& objective, Grid grid, const std::vector<std::string>& decimals) {
+  const Coefficients printed(decimals.begin(), decimals.end());
+  if (const std::optional<Interval> pole = resolve_denominator(objective, grid, printed)) {
+    throw CheckFailed(fmt::format(
+        "once its coefficients are rounded, the denominator may be 0 near x = {}; choose a wider "
+        "format or lower degrees",
+        to_decimal(pole->lo, 6)));
+  }
+}
+
+std::string fixed_decimal(const std::string& text, CoefficientFormat format) {
+  if (format != CoefficientFormat::real) return text;
   const int safe_digits = static_cast<int>((Precision::bits() - kLostBits) * std::log10(2.0));
-  return to_decimal(constant_value(problem.fixed.at(power)), safe_digits);
+  return to_decimal(constant_value(text), safe_digits);
 }
 
 void set_coefficients(Fit& fit, const FitProblem& problem, const Objective& objective,
                       const std::vector<std::string>& free_decimals) {
+  auto next_free = free_decimals.begin();
+  const auto fill = [&](const std::vector<int>& powers, const std::vector<int>& free,
+                        const std::map<int, std::string>& fixed, std::vector<std::string>& decimals,
+                        std::vector<double>& coefficients) {
+    for (const int power : powers) {
+      decimals.push_back(std::ranges::binary_search(free, power) ? *next_free++
+                         : fixed.contains(power) ? fixed_decimal(fixed.at(power), problem.format)
+                                                 : "0");
+      coefficients.push_back(double{Real(decimals.back())});
+    }
+  };
   fit.powers = problem.powers;
-  for (const int power : problem.powers) {
-    const auto free = std::ranges::find(objective.powers(), power);
-    fit.decimals.push_back(free != objective.powers().end()
-                               ? free_decimals[free - objective.powers().begin()]
-                           : problem.fixed.contains(power) ? fixed_decimal(problem, power)
-                                                           : "0");
-    fit.coefficients.push_back(double{Real(fit.decimals.back())});
+  fit.denominator_powers = problem.denominator_powers;
+  fill(fit.powers, objective.powers(), problem.fixed, fit.decimals, fit.coefficients);
+  fill(fit.denominator_powers, objective.denominator_powers(), problem.fixed_denominator,
+       fit.denominator_decimals, fit.denominator_coefficients);
+}
+
+Real sum_of_magnitudes(const Coefficients& coefficients, const std::vector<int>& powers,
+                       int lowest_power, const Real& x) {
+  Real sum;
+  for (std::size_t k = 0; k < coefficients.size(); ++k) {
+    if (coefficients[k] != 0) sum += abs(coefficients[k] * pow(x, powers[k] - lowest_power));
   }
+  return sum;
 }
 
 /// Horner's rule loses about one rounding error of the sum of the terms' magnitudes. That sum grows
 /// with |x| and the weight, so the ends and the peaks are enough to find its size.
 double horner_error_in_f64(const Fit& fit, const Objective& objective, const Grid& grid,
                            const Solution& solution) {
-  if (objective.size() == 0) return 0;
-  const Coefficients coefficients(fit.decimals.begin(), fit.decimals.end());
+  if (objective.powers().empty()) return 0;
+  const Coefficients numerator(fit.decimals.begin(), fit.decimals.end());
+  const Coefficients denominator(fit.denominator_decimals.begin(), fit.denominator_decimals.end());
   Real largest;
   const auto take_in = [&](const Sample& sample) {
-    Real sum;
-    for (std::size_t k = 0; k < coefficients.size(); ++k) {
-      if (coefficients[k] == 0) continue;
-      sum += abs(coefficients[k] * pow(sample.x, fit.powers[k] - objective.powers()[0]));
+    const Real& x = sample.x;
+    const int lowest = objective.powers()[0];
+    Real sum = sum_of_magnitudes(numerator, fit.powers, lowest, x);
+    if (objective.is_rational()) {
+      const Real q = abs(objective.denominator_at(solution.coefficients, x));
+      const Real p = abs(horner(numerator, fit.powers, x) * pow(x, fit.powers[0] - lowest));
+      sum = (sum + p / q * sum_of_magnitudes(denominator, fit.denominator_powers, 0, x)) / q;
     }
     sum *= abs(sample.factor);
     if (is_finite(sum)) largest = std::max(largest, sum);
@@ -159,8 +190,9 @@ Fit report(const FitProblem& problem, Objective& objective, const Grid& grid, So
     const FloatFormat format = float_format(problem.format);
     Measured best =
         measure(objective, grid, rounded(solution.coefficients, format), solution.noise);
-    if (std::ranges::none_of(solution.coefficients,
-                             [&](const Real& c) { return format.overflows(c); })) {
+    if (is_finite(best.error) && std::ranges::none_of(solution.coefficients, [&](const Real& c) {
+          return format.overflows(c);
+        })) {
       fit.rounded_error = error_as_double(best.error);
     }
     if (problem.method == FitMethod::remez)
@@ -168,6 +200,7 @@ Fit report(const FitProblem& problem, Objective& objective, const Grid& grid, So
     std::ranges::transform(best.coefficients, decimals.begin(), exact_decimal);
     error = best.error;
   }
+  if (objective.is_rational()) require_no_pole(objective, grid, decimals);
   set_coefficients(fit, problem, objective, decimals);
   fit.max_error = error_as_double(error);
   fit.max_error_decimal = to_decimal(error, kErrorDigits);
@@ -184,6 +217,10 @@ std::vector<ErrorPoint> error_curve(const FitProblem& problem, const Fit& fit, i
   const Precision precision(fit.precision_bits);
   FitProblem fitted = problem;
   fitted.powers = fit.powers;
+  // With the whole denominator fixed, the coefficients are those of the numerator.
+  for (std::size_t j = 0; j < fit.denominator_powers.size(); ++j) {
+    fitted.fixed_denominator[fit.denominator_powers[j]] = fit.denominator_decimals[j];
+  }
   Objective objective(checked(fitted));
   Coefficients coefficients;
   for (const int power : objective.powers()) {
@@ -200,7 +237,9 @@ std::vector<ErrorPoint> error_curve(const FitProblem& problem, const Fit& fit, i
     points.push_back({double{x}, error_as_double(error)});
   }
   if (fit.max_error > 0) {
-    for (const Peak& peak : find_peaks(objective, adaptive_grid(objective), coefficients)) {
+    Grid grid = adaptive_grid(objective);
+    resolve_denominator(objective, grid, coefficients);
+    for (const Peak& peak : find_peaks(objective, grid, coefficients)) {
       append_with_mirror_image(points, objective, coefficients, peak.sample);
     }
   }

@@ -14,9 +14,16 @@ constexpr int kCurvePoints = 161;
 /// Enough to tell a fit that has converged from one that has nearly.
 constexpr int kFitErrorDigits = 10;
 
+Basis basis_of(const Json& point) {
+  return parse_choice<Basis>(point.value("basis", "full"), "basis");
+}
+
 FitProblem fit_problem_of(const Json& point) {
   FitProblem problem{.function = point["function"]};
   read_point(fit_options(problem), point);
+  if (const auto degree = field_of<int>(point, "denominator_degree")) {
+    set_denominator_degree(problem, *degree, basis_of(point));
+  }
   return problem;
 }
 
@@ -48,9 +55,7 @@ Json error_points_json(const std::vector<ErrorPoint>& points) {
 class SolverTrial : public Trial {
  public:
   SolverTrial(const Json& point, bool with_curve)
-      : basis_(parse_choice<Basis>(point.value("basis", "full"), "basis")),
-        with_curve_(with_curve),
-        problem_(fit_problem_of(point)) {
+      : basis_(basis_of(point)), with_curve_(with_curve), problem_(fit_problem_of(point)) {
     problem_.powers = fit_powers(point, basis_);
   }
 
@@ -71,13 +76,17 @@ class SolverTrial : public Trial {
  private:
   [[nodiscard]] Json details_of(const Fit& fit) const {
     const int terms = static_cast<int>(fit.powers.size());
-    return {{"name", spelling_of(problem_.method)},
-            {"basis", spelling_of(basis_)},
-            {"degree", fit.powers.back()},
-            {"terms", terms},
-            {"operations", horner_operations(terms, basis_)},
-            {"iterations", fit.iterations},
-            {"precision_bits", fit.precision_bits}};
+    // A denominator takes an FMA for each term but the first, and then the division.
+    const int denominator_terms = static_cast<int>(fit.denominator_powers.size());
+    Json details = {{"name", spelling_of(problem_.method)},
+                    {"basis", spelling_of(basis_)},
+                    {"degree", fit.powers.back()},
+                    {"terms", terms + denominator_terms},
+                    {"operations", horner_operations(terms, basis_) + denominator_terms},
+                    {"iterations", fit.iterations},
+                    {"precision_bits", fit.precision_bits}};
+    if (denominator_terms > 0) details["denominator_degree"] = fit.denominator_powers.back();
+    return details;
   }
 
   [[nodiscard]] Json errors_of(const Fit& fit) const {
@@ -86,6 +95,7 @@ class SolverTrial : public Trial {
     if (problem_.method == FitMethod::remez) {
       errors["lower_bound"] = significant(fit.lower_bound, kFitErrorDigits);
     }
+    if (fit.proved_error) errors["proved"] = *fit.proved_error;
     if (fit.rounded_error) errors["rounded"] = significant(*fit.rounded_error);
     if (fit.a_priori_bound) errors["a_priori_bound"] = significant(*fit.a_priori_bound);
     errors["how"] = "measured";
@@ -123,7 +133,9 @@ void settle_fit(Json& point) {
     throw InputError("give exactly one of degree, terms and operations");
   }
   if (point["method"] != "remez") point.erase("tolerance");
-  fit_problem_of(point);
+  if (!fit_problem_of(point).denominator_powers.empty() && !point.contains("degree")) {
+    throw InputError("give a rational function's numerator by its degree");
+  }
 }
 
 }  // namespace
@@ -135,6 +147,7 @@ Workload solver_workload() {
                             with_usual("remez", option_axis({"method", choices<FitMethod>()})),
                             option_axis({"basis", choices<Basis>()}),
                             integer_axis("degree", 0, kMaxDegree),
+                            integer_axis("denominator_degree", 0, kMaxDegree),
                             integer_axis("terms", 1, kMaxDegree + 1),
                             integer_axis("operations", 1, kMaxDegree)};
   FitProblem unused;

@@ -23,6 +23,9 @@ constexpr int kCellsPerRipple = 3;
 constexpr int kExtraCells = 10;
 constexpr int kMaxInnerDegree = 1000;
 
+/// Each stretch between known peaks holds at least this many points of the grid.
+constexpr int kPointsPerRipple = 3;
+
 constexpr std::size_t kMaxGridPoints = 100'000;
 
 /// Between neighbouring points an angle or a phase may advance by 1, and a singularity indicator
@@ -83,7 +86,7 @@ class GridBuilder {
   Grid run() {
     const Interval& domain = objective_.domain();
     // Gaps in the powers, and polynomials within the expression, ripple more than the terms do.
-    const int half_degree = objective_.size() > 0 ? objective_.powers().back() / 2 : 0;
+    const int half_degree = objective_.powers().empty() ? 0 : objective_.powers().back() / 2;
     const int ripples = std::max(
         {objective_.size(), half_degree, formal_degree(objective_.formula(), kMaxInnerDegree)});
     const int cells = kCellsPerRipple * ripples + kExtraCells;
@@ -246,6 +249,21 @@ class GridBuilder {
 }  // namespace
 
 Grid adaptive_grid(Objective& objective) { return GridBuilder(objective).run(); }
+
+void resolve_ripples(Objective& objective, Grid& grid, std::vector<Real> peaks) {
+  std::ranges::sort(peaks);
+  const auto after = [&](const Real& x) {
+    return std::ranges::upper_bound(grid, x, {}, &Sample::x);
+  };
+  for (std::size_t i = 1; i < peaks.size(); ++i) {
+    if (after(peaks[i]) - after(peaks[i - 1]) >= kPointsPerRipple) continue;
+    for (int j = 0; j <= kPointsPerRipple; ++j) {
+      const Real x =
+          peaks[i - 1] + (peaks[i] - peaks[i - 1]) * ((j + 0.5) / (kPointsPerRipple + 1));
+      if (const auto place = after(x); place[-1].x != x) grid.insert(place, objective.sample(x));
+    }
+  }
+}
 
 Real chebyshev_point(const Interval& domain, double fraction) {
   if (fraction >= 1) return domain.hi;

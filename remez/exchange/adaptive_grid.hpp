@@ -15,6 +15,9 @@ using Grid = std::vector<Sample>;
 /// fast.
 Grid adaptive_grid(Objective& objective);
 
+/// Adds grid points wherever neighbouring peaks of the error have too few between them.
+void resolve_ripples(Objective& objective, Grid& grid, std::vector<Real> peaks);
+
 /// The point at `fraction` of the way through the domain's Chebyshev distribution, from 0 to 1.
 Real chebyshev_point(const Interval& domain, double fraction);
 

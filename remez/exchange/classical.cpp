@@ -103,7 +103,7 @@ Coefficients interpolate(const FitProblem& problem, Objective& objective) {
     const Real cosine = Real::of(mpfr_cos, Real::of(mpfr_const_pi) * (i + 0.5) / nodes);
     const Real offset = 2 * i + 1 == nodes ? 0 : cosine * whole.width() * (part.hi == 0 ? -1 : 1);
     const Sample sample = objective.sample((whole.lo + whole.hi + offset) / 2);
-    std::ranges::copy(objective.terms(sample), system.row(i).begin());
+    std::ranges::copy(objective.slopes({}, sample), system.row(i).begin());
     goals[i] = sample.goal;
   }
   const Vector<Real> solution = system.partialPivLu().solve(goals);

@@ -21,9 +21,6 @@ constexpr int kMaxSweeps = 12;
 /// Remez's exchange takes about 5 iterations. After this many it is cycling.
 constexpr int kMaxRemezIterations = 30;
 
-/// Each stretch between reference points holds at least this many points of the grid.
-constexpr int kPointsPerRipple = 3;
-
 /// Peaks are first found to this relative accuracy, and to full accuracy once they would need
 /// better than the second.
 constexpr double kRoughAccuracy = 1e-4, kFineAccuracy = 1e-9;
@@ -35,7 +32,7 @@ struct ReferencePoint {
 };
 
 Vector<Real> signed_terms(const Objective& objective, const ReferencePoint& point) {
-  const std::vector<Real> terms = objective.terms(point.sample);
+  const std::vector<Real> terms = objective.slopes({}, point.sample);
   Vector<Real> row(objective.size());
   for (int k = 0; k < objective.size(); ++k) row[k] = point.side > 0 ? terms[k] : -terms[k];
   return row;
@@ -52,7 +49,7 @@ class Exchange {
     while (best_.iterations < max_iterations) {
       ++best_.iterations;
       if (!std::ranges::all_of(best_.coefficients, is_finite)) break;
-      resolve_ripples();
+      resolve_reference();
       if (is_below_noise(objective_, grid_, best_, tolerance_)) return finish(Outcome::below_noise);
 
       // Convergence is quadratic, so early peaks need not be exact; the last ones must be.
@@ -112,25 +109,12 @@ class Exchange {
     return std::abs(double{(best_.upper - best_.lower) / best_.upper});
   }
 
-  /// Adds grid points wherever neighbouring reference points have too few between them.
-  void resolve_ripples() {
+  void resolve_reference() {
     // Without the Haar condition, reference points can merge, with no ripple between them.
     if (simplex_ && !objective_.is_haar()) return;
     std::vector<Real> points;
     for (const ReferencePoint& point : reference_) points.push_back(point.sample.x);
-    std::ranges::sort(points);
-    const auto after = [&](const Real& x) {
-      return std::ranges::upper_bound(grid_, x, {}, &Sample::x);
-    };
-    for (std::size_t i = 1; i < points.size(); ++i) {
-      if (after(points[i]) - after(points[i - 1]) >= kPointsPerRipple) continue;
-      for (int j = 0; j <= kPointsPerRipple; ++j) {
-        const Real x =
-            points[i - 1] + (points[i] - points[i - 1]) * ((j + 0.5) / (kPointsPerRipple + 1));
-        if (const auto place = after(x); place[-1].x != x)
-          grid_.insert(place, objective_.sample(x));
-      }
-    }
+    resolve_ripples(objective_, grid_, std::move(points));
   }
 
   bool exchange_all() {

@@ -34,6 +34,37 @@ std::string fixed_in_format(const std::string& text, CoefficientFormat format) {
   return exact_decimal(numbers.nearest(value));
 }
 
+void check_terms(std::vector<int>& powers, std::map<int, std::string>& fixed,
+                 CoefficientFormat format) {
+  std::ranges::sort(powers);
+  if (const auto twice = std::ranges::adjacent_find(powers); twice != powers.end()) {
+    throw InputError(fmt::format("the power {} is listed twice", *twice));
+  }
+  for (auto& [power, text] : fixed) {
+    const auto place = std::ranges::lower_bound(powers, power);
+    if (place == powers.end() || *place != power) powers.insert(place, power);
+    text = fixed_in_format(text, format);
+  }
+  std::ranges::for_each(powers, check_degree);
+}
+
+void check_rational(FitProblem& problem) {
+  if (problem.method != FitMethod::remez) {
+    throw InputError("the Chebyshev and Taylor methods give only polynomials");
+  }
+  const std::vector<int>& powers = problem.denominator_powers;
+  if (const std::size_t terms = problem.powers.size() + powers.size(); terms > kMaxRationalTerms) {
+    throw InputError(fmt::format("the rational function has {} terms, past the limit of {}", terms,
+                                 kMaxRationalTerms));
+  }
+  std::map<int, std::string>& fixed = problem.fixed_denominator;
+  const auto is_nonzero = [](const auto& term) { return constant_value(term.second) != 0; };
+  if (std::ranges::any_of(fixed, is_nonzero)) return;
+  const auto lowest = std::ranges::find_if(powers, [&](int k) { return !fixed.contains(k); });
+  if (lowest == powers.end()) throw InputError("every term of the denominator is fixed at 0");
+  fixed[*lowest] = "1";
+}
+
 }  // namespace
 
 FitProblem checked(FitProblem problem) {
@@ -44,18 +75,10 @@ FitProblem checked(FitProblem problem) {
     throw InputError(fmt::format("the tolerance must be at least {} and below 1", kMinTolerance));
   }
   if (problem.max_iterations < 1) throw InputError("the exchange needs at least 1 iteration");
-  std::vector<int>& powers = problem.powers;
-  std::ranges::sort(powers);
-  if (const auto twice = std::ranges::adjacent_find(powers); twice != powers.end()) {
-    throw InputError(fmt::format("the power {} is listed twice", *twice));
-  }
-  for (auto& [power, text] : problem.fixed) {
-    const auto place = std::ranges::lower_bound(powers, power);
-    if (place == powers.end() || *place != power) powers.insert(place, power);
-    text = fixed_in_format(text, problem.format);
-  }
-  if (powers.empty()) throw InputError("the polynomial needs at least one power");
-  std::ranges::for_each(powers, check_degree);
+  check_terms(problem.powers, problem.fixed, problem.format);
+  if (problem.powers.empty()) throw InputError("the polynomial needs at least one power");
+  check_terms(problem.denominator_powers, problem.fixed_denominator, problem.format);
+  if (!problem.denominator_powers.empty()) check_rational(problem);
   return problem;
 }
 
@@ -66,7 +89,8 @@ int conditioning_bits(const FitProblem& problem) {
   constexpr int kBitsLeftOver = 80;
   const Interval range = checked_interval(problem.lo, problem.hi);
   const double narrowness = log2_abs(range.reach() / range.width());
-  const double bits = kBitsLeftOver + problem.powers.size() * (narrowness + kBitsPerTerm);
+  const double bits = kBitsLeftOver + (problem.powers.size() + problem.denominator_powers.size()) *
+                                          (narrowness + kBitsPerTerm);
   if (bits > kMaxConditioningBits) {
     throw InputError(fmt::format(
         "so many powers on so narrow a range need {:.0f} bits, past the limit of {}; shift the "

@@ -6,7 +6,7 @@
 namespace polytrig::remez {
 
 /// The problem with its powers in order, the fixed ones among them, and the fixed coefficients
-/// rounded to its format. Throws InputError.
+/// rounded to its format. A denominator has a fixed coefficient that is not 0. Throws InputError.
 FitProblem checked(FitProblem problem);
 
 /// The bits that the linear systems of a checked problem need, however large its error is.

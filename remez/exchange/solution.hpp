@@ -22,8 +22,9 @@ struct Solution {
   int iterations = 0;
 };
 
-/// For each free power, log2 of the most that a coefficient of 1 adds to the error.
-std::vector<double> log2_term_sizes(const Objective& objective, const Grid& grid);
+/// For each free power, log2 of the largest slope of the error with respect to its coefficient.
+std::vector<double> log2_term_sizes(const Objective& objective, const Grid& grid,
+                                    const Coefficients& coefficients);
 
 Real largest_goal(const Grid& grid);
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <set>
 
+#include "remez/exchange/denominator.hpp"
 #include "remez/exchange/problem.hpp"
 #include "remez/rounding/quantised.hpp"
 
@@ -67,7 +68,7 @@ class FormatSearch {
         grid_(grid),
         optimum_(optimum),
         format_(format),
-        log2_sizes_(log2_term_sizes(objective, grid)),
+        log2_sizes_(log2_term_sizes(objective, grid, optimum.coefficients)),
         best_(std::move(start)),
         max_lattices_(std::clamp<double>(kLatticeBudget / std::pow(objective.size(), 3),
                                          kMinLattices, kMaxLattices)) {
@@ -78,6 +79,7 @@ class FormatSearch {
 
   Measured run() {
     if (largest_goal(grid_) < best_.error) consider(Coefficients(objective_.size()));
+    if (!is_finite(best_.error)) return std::move(best_);
     for (std::size_t next = 0; next < kStrategies.size();) {
       const Real before = excess();
       follow(kStrategies[next]);
@@ -132,7 +134,7 @@ class FormatSearch {
     format.digits += extra_digits;
     return QuantisedSpace(
         objective_, {format, quanta, optimum_.lower, excess(), bits_for(quanta, format.digits)},
-        points_, best_.coefficients);
+        points_, objective_.is_rational() ? optimum_.coefficients : best_.coefficients);
   }
 
   void follow(const Strategy& strategy) {
@@ -152,7 +154,7 @@ class FormatSearch {
       const std::optional<Proposal> proposal = space->search(points_, best_.error, kSearchNodes);
       if (!proposal) return;
       const Real unseen = consider(proposal->coefficients) - proposal->error;
-      if (unseen <= excess() * kWorthwhileGain) return;
+      if (unseen <= excess() * kWorthwhileGain || !is_finite(unseen)) return;
     }
   }
 
@@ -171,8 +173,13 @@ class FormatSearch {
 
 Measured measure(Objective& objective, const Grid& grid, Coefficients coefficients,
                  const Real& noise) {
-  if (sampled_error(objective, grid, coefficients) <= noise) return {std::move(coefficients)};
-  std::vector<Peak> peaks = find_peaks(objective, grid, coefficients);
+  Grid resolved = objective.is_rational() ? grid : Grid();
+  if (resolve_denominator(objective, resolved, coefficients)) {
+    return {std::move(coefficients), HUGE_VAL};
+  }
+  const Grid& points = objective.is_rational() ? resolved : grid;
+  if (sampled_error(objective, points, coefficients) <= noise) return {std::move(coefficients)};
+  std::vector<Peak> peaks = find_peaks(objective, points, coefficients);
   return {std::move(coefficients), largest_error(peaks), std::move(peaks)};
 }
 

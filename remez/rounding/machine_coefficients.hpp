@@ -12,7 +12,7 @@ struct Measured {
   std::vector<Peak> peaks;
 };
 
-/// An error within `noise` counts as 0.
+/// An error within `noise` counts as 0, and that of a fit with a pole is infinite.
 Measured measure(Objective& objective, const Grid& grid, Coefficients coefficients,
                  const Real& noise);
 

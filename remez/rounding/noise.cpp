@@ -19,7 +19,7 @@ constexpr double kSuspectBits = 16;
 /// The solution without its suspect terms.
 Coefficients without_tiny_terms(const Objective& objective, const Grid& grid,
                                 const Solution& solution) {
-  const std::vector<double> sizes = log2_term_sizes(objective, grid);
+  const std::vector<double> sizes = log2_term_sizes(objective, grid, solution.coefficients);
   Coefficients cleaned = solution.coefficients;
   for (int k = 0; k < objective.size(); ++k) {
     if (log2_abs(cleaned[k]) + sizes[k] < log2_abs(solution.upper) - kSuspectBits) cleaned[k] = 0;
@@ -57,7 +57,7 @@ void clear_noise(Objective& objective, const Grid& grid, Solution& solution, dou
     solution.upper = std::move(measured.error);
     solution.peaks = std::move(measured.peaks);
   };
-  if (objective.domain().lo == -objective.domain().hi) {
+  if (!objective.is_rational() && objective.domain().lo == -objective.domain().hi) {
     for (const Parity parity : {Parity::odd, Parity::even}) {
       adopt_if_as_good(symmetric_part(objective, grid, solution, parity));
     }

@@ -9,14 +9,20 @@ namespace {
 /// A search solves fewer linear programs if they would take more multiplications than this.
 constexpr double kSearchBudget = 4e7;
 
+/// Changing the denominator by this share counts as much as one unit of error.
+constexpr double kTrustedChange = 0.125;
+
 }  // namespace
 
 QuantisedSpace::QuantisedSpace(const Objective& objective, Setting setting,
-                               const std::vector<Sample>& points, const Coefficients& centre)
-    : objective_(objective), setting_(std::move(setting)), size_(objective.size()) {
+                               const std::vector<Sample>& points, Coefficients centre)
+    : objective_(objective),
+      setting_(std::move(setting)),
+      size_(objective.size()),
+      centre_(std::move(centre)) {
   const Precision precision(setting_.bits);
   Vector<Real> goal(size_);
-  for (int k = 0; k < size_; ++k) goal[k] = ldexp(centre[k], -setting_.quanta[k]);
+  for (int k = 0; k < size_; ++k) goal[k] = ldexp(centre_[k], -setting_.quanta[k]);
   lattice_ = reduce_lattice(gram_matrix(points), goal);
   program_.triangle = lattice_.triangle;
   program_.floor = double{setting_.floor / setting_.unit};
@@ -27,6 +33,19 @@ QuantisedSpace::QuantisedSpace(const Objective& objective, Setting setting,
 /// j make. The diagonal also has a penalty of one unit for crossing the whole box, which keeps the
 /// reduced basis inside it.
 Matrix<Real> QuantisedSpace::gram_matrix(const std::vector<Sample>& points) const {
+  Matrix<Real> gram =
+      objective_.is_rational() ? rational_products(points) : polynomial_products(points);
+  const Real scale = 1 / (setting_.unit * setting_.unit * points.size());
+  for (int j = 0; j < size_; ++j) {
+    for (int i = 0; i < size_; ++i) {
+      gram(i, j) = ldexp(gram(i, j) * scale, setting_.quanta[i] + setting_.quanta[j]);
+    }
+    gram(j, j) += power_of_two(-2 * setting_.format.digits) / size_;
+  }
+  return gram;
+}
+
+Matrix<Real> QuantisedSpace::polynomial_products(const std::vector<Sample>& points) const {
   const std::vector<int>& powers = objective_.powers();
   std::vector<Real> moments(2 * (powers.back() - powers.front()) + 1);
   for (const Sample& point : points) {
@@ -36,16 +55,27 @@ Matrix<Real> QuantisedSpace::gram_matrix(const std::vector<Sample>& points) cons
       term *= point.x;
     }
   }
-  const Real scale = 1 / (setting_.unit * setting_.unit * points.size());
-  Matrix<Real> gram(size_, size_);
+  Matrix<Real> products(size_, size_);
   for (int j = 0; j < size_; ++j) {
-    for (int i = 0; i < size_; ++i) {
-      gram(i, j) = ldexp(moments[powers[i] + powers[j] - 2 * powers[0]] * scale,
-                         setting_.quanta[i] + setting_.quanta[j]);
-    }
-    gram(j, j) += power_of_two(-2 * setting_.format.digits) / size_;
+    for (int i = 0; i < size_; ++i) products(i, j) = moments[powers[i] + powers[j] - 2 * powers[0]];
   }
-  return gram;
+  return products;
+}
+
+Matrix<Real> QuantisedSpace::rational_products(const std::vector<Sample>& points) const {
+  Matrix<Real> products(size_, size_);
+  const auto add = [&](const std::vector<Real>& slopes, const Real& weight) {
+    for (int j = 0; j < size_; ++j) {
+      if (slopes[j] == 0) continue;
+      const Real weighted = slopes[j] * weight * weight;
+      for (int i = 0; i <= j; ++i) products(j, i) = products(i, j) += slopes[i] * weighted;
+    }
+  };
+  for (const Sample& point : points) {
+    add(objective_.slopes(centre_, point), 1);
+    add(objective_.denominator_slopes(centre_, point.x), setting_.unit / kTrustedChange);
+  }
+  return products;
 }
 
 Coefficients QuantisedSpace::coefficients(const Vector<Real>& significands) const {
@@ -72,13 +102,12 @@ void QuantisedSpace::add_rows(const std::vector<Sample>& points) {
   const Eigen::Index known = program_.rows.rows();
   program_.rows.conservativeResize(std::ssize(points), size_);
   program_.residuals.conservativeResize(std::ssize(points));
-  const Coefficients centre = coefficients(lattice_.nearby);
+  const Coefficients nearby = coefficients(lattice_.nearby);
   for (Eigen::Index i = known; i < std::ssize(points); ++i) {
-    program_.residuals[i] = double{objective_.error(centre, points[i]) / setting_.unit};
-    const std::vector<Real> terms =
-        objective_.terms({points[i].x, points[i].factor / setting_.unit});
+    program_.residuals[i] = double{objective_.error(nearby, points[i]) / setting_.unit};
+    const std::vector<Real> terms = objective_.slopes(centre_, points[i]);
     Vector<Real> slopes(size_);
-    for (int k = 0; k < size_; ++k) slopes[k] = ldexp(terms[k], setting_.quanta[k]);
+    for (int k = 0; k < size_; ++k) slopes[k] = ldexp(terms[k] / setting_.unit, setting_.quanta[k]);
     program_.rows.row(i) = lattice_.in_frame(slopes);
   }
 }

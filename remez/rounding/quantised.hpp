@@ -22,6 +22,9 @@ struct Proposal {
 /// These polynomials form a lattice, bounded by a box where the significands run out of digits. Its
 /// basis, the powers of x, is far from orthogonal, which is why rounding each coefficient does
 /// badly. This class searches in a reduced basis instead.
+///
+/// The error of a rational function is taken to be linear about `centre`. That is nearly true as
+/// long as the denominator changes little, so a change in it counts towards the length of a step.
 class QuantisedSpace {
  public:
   struct Setting {
@@ -33,7 +36,7 @@ class QuantisedSpace {
   };
 
   QuantisedSpace(const Objective& objective, Setting setting, const std::vector<Sample>& points,
-                 const Coefficients& centre);
+                 Coefficients centre);
 
   /// Coefficients that beat an error at `points`, which may have grown since the last call.
   std::optional<Proposal> search(const std::vector<Sample>& points, const Real& error_to_beat,
@@ -41,6 +44,8 @@ class QuantisedSpace {
 
  private:
   [[nodiscard]] Matrix<Real> gram_matrix(const std::vector<Sample>& points) const;
+  [[nodiscard]] Matrix<Real> polynomial_products(const std::vector<Sample>& points) const;
+  [[nodiscard]] Matrix<Real> rational_products(const std::vector<Sample>& points) const;
   [[nodiscard]] Coefficients coefficients(const Vector<Real>& significands) const;
   void set_box();
   void add_rows(const std::vector<Sample>& points);
@@ -48,6 +53,7 @@ class QuantisedSpace {
   const Objective& objective_;
   Setting setting_;
   int size_;
+  Coefficients centre_;
   ReducedLattice lattice_;
   IntegerProgram program_;
 };

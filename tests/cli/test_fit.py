@@ -14,10 +14,16 @@ SINE = ("fit", "sin(x)", "--range", "0:pi/2")
 
 def true_error(function, lo, hi, result):
     """The largest error of the printed coefficients: a grid, then a zoom on its highest point."""
-    terms = list(zip(result["powers"], map(mpmath.mpf, result["coefficients"]), strict=True))
+
+    def polynomial(prefix):
+        coefficients = map(mpmath.mpf, result.get(prefix + "coefficients", [1]))
+        terms = list(zip(result.get(prefix + "powers", [0]), coefficients, strict=True))
+        return lambda x: sum(c * x**power for power, c in terms)
+
+    numerator, denominator = polynomial(""), polynomial("denominator_")
 
     def error(x):
-        difference = sum(c * x**power for power, c in terms) - function(x)
+        difference = numerator(x) / denominator(x) - function(x)
         return abs(difference / function(x) if result["error_kind"] == "relative" else difference)
 
     points = [(lo + hi + (hi - lo) * mpmath.cospi(mpmath.mpf(i) / 400)) / 2 for i in range(401)]
@@ -38,6 +44,9 @@ def true_error(function, lo, hi, result):
         ("log(x)", mpmath.log, 1, 2, "--degree 10 --format f32"),
         ("cos(x)", mpmath.cos, 0, 1, "--degree 16 --even --fix 0=1 --format f64"),
         ("sqrt(x)", mpmath.sqrt, 0, 4, "--degree 9 --method chebyshev"),
+        ("exp(x)", mpmath.exp, -1, 1, "--degree 7 --denominator-degree 7"),
+        ("erf(x)", mpmath.erf, 0.5, 4, "--degree 7 --odd --denominator-degree 6 --format f32"),
+        ("gamma(x)", mpmath.gamma, 0.5, 3, "--degree 3 --denominator-powers 1,2,4 --relative"),
     ],
 )
 def test_the_error_is_that_of_the_printed_digits(polytrig, text, function, lo, hi, options):
@@ -64,6 +73,20 @@ def fit_row(polytrig, row, *options):
 def test_reaches_every_known_optimum(polytrig, oracle):
     for row in oracle:
         result = fit_row(polytrig, row)
+        for key in ("max_error", "lower_bound"):
+            assert result[key] / float(row["minimax_error"]) == pytest.approx(1, abs=1e-10), row
+
+
+@pytest.fixture
+def rational_oracle(shared):
+    with shared("minimax/rational.csv").open(newline="") as file:
+        return [row | {"powers": row["numerator_powers"]} for row in csv.DictReader(file)]
+
+
+def test_reaches_every_known_rational_optimum(polytrig, rational_oracle):
+    for row in rational_oracle:
+        denominator = row["denominator_powers"].replace(" ", ",")
+        result = fit_row(polytrig, row, "--denominator-powers", denominator)
         for key in ("max_error", "lower_bound"):
             assert result[key] / float(row["minimax_error"]) == pytest.approx(1, abs=1e-10), row
 
@@ -121,6 +144,21 @@ def test_writes_the_error_curve_and_json(polytrig, tmp_path):
     assert max(abs(curve["error"])) == pytest.approx(result["max_error"], rel=1e-10)
 
 
+def test_writes_the_header_and_the_curve_of_a_rational_function(polytrig, tmp_path):
+    problem = ("fit", "tanh(x)", "--range", "-3:3", "--odd", "--denominator-degree", 2)
+    result = polytrig.json(*problem, "--max-error", 0.01, "-o", "t.h", "-o", "t.csv")
+    assert (result["powers"], result["denominator_powers"]) == ([1, 3], [0, 2])
+    (tmp_path / "main.c").write_text(
+        '#include <stdio.h>\n#include "t.h"\nint main(void) {\n'
+        '  printf("%a", (t_3_c1 * 3 + t_3_c3 * 27) / (t_3_d0 + t_3_d2 * 9));\n}\n'
+    )
+    subprocess.run(["cc", "-std=c99", "main.c"], cwd=tmp_path, check=True)
+    value = float.fromhex(subprocess.check_output([tmp_path / "a.out"], text=True))
+    curve = numpy.genfromtxt(tmp_path / "t.csv", delimiter=",", names=True)
+    assert curve["error"][-1] == pytest.approx(value - numpy.tanh(3))
+    assert max(abs(curve["error"])) == pytest.approx(result["max_error"], rel=1e-10)
+
+
 def test_a_failed_run_prints_no_result_and_keeps_the_old_file(polytrig, tmp_path):
     (tmp_path / "a.h").write_text("old")
     done = polytrig(*SINE, "--degree", 9, "--max-iterations", 1, "-o", "a.h", status=1)
@@ -147,6 +185,8 @@ def test_a_failed_run_prints_no_result_and_keeps_the_old_file(polytrig, tmp_path
         ("x --range 0:1 --degree 3 --tolerance nan", "tolerance"),
         ("x --range 0:1 --degree 3 -o a.h --name a;b", "--name"),
         ("x --range 0:1 --degree 3 -o missing/a.h", "missing"),
+        ("x --range 0:1 --degree 3 --denominator-degree -1", "limits of 0 to 200"),
+        ("x --range 0:1 --degree 3 --denominator-degree 1 --denominator-powers 0", "not both"),
         ("sqrt(x) --range -1:1 --degree 3", "NaN"),
         ("sin(1e9*x) --range 0:1 --degree 3", "varies too fast"),
         pytest.param("(" * 100_000 + "x --range 0:1 --degree 3", "nested", id="nested"),

@@ -274,6 +274,16 @@ def test_a_single_sample_is_flagged_as_noisy(run):
     assert run('workload = "solver"\ndegree = 3\nrounds = 1')["records"][0]["flags"] == ["noisy"]
 
 
+def test_the_solver_fits_rational_functions(polytrig, run):
+    config = FITS + "degree = 5\ndenominator_degree = [2, 4]\ncurve = true"
+    low, high = run(config)["records"]
+    options = ("--range", "-pi:pi", "--odd", "--degree", 5, "--denominator-powers", "0,2,4")
+    error = polytrig.json("fit", "sin(x)", *options)["max_error"]
+    assert high["errors"]["max_abs"] == pytest.approx(error, rel=1e-9)
+    assert max(high["curve"]["error"]) == pytest.approx(error, rel=1e-3)
+    assert (low["details"]["operations"], high["details"]["operations"]) == (6, 7)
+
+
 def test_text_stays_text_in_the_csv_and_in_the_folder_name(polytrig, tmp_path):
     name = '=cmd|"/../..,é"'
     (tmp_path / "c.toml").write_text(FITS + f"name = '{name}'\ndegree = [3, 5]")

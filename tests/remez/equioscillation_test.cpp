@@ -76,6 +76,36 @@ TEST(Equioscillation, HoldsOnRandomHaarProblems) {
   }
 }
 
+/// How far the degrees of the numerator and the denominator both fall short of those allowed.
+int defect(const Fit& result) {
+  const auto shortfall = [](const std::vector<double>& coefficients) {
+    return std::find_if(coefficients.rbegin(), coefficients.rend(), std::identity()) -
+           coefficients.rbegin();
+  };
+  return static_cast<int>(
+      std::min(shortfall(result.coefficients), shortfall(result.denominator_coefficients)));
+}
+
+TEST(Equioscillation, HoldsOnRandomRationalProblems) {
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    RandomProblems random(seed);
+    FitProblem problem{random.function(), fmt::to_string(random.between(-2, 0.5)),
+                       fmt::to_string(random.between(1.5, 3)),
+                       powers_up_to(static_cast<int>(random.between(0, 6)))};
+    problem.denominator_powers = powers_up_to(static_cast<int>(random.between(1, 5)));
+    if (seed % 4 == 1) problem.weight = "exp(x) + x^2";
+    if (seed % 4 == 2) {
+      problem.function += " + 4";
+      problem.relative = true;
+    }
+    SCOPED_TRACE(fmt::format("seed {}: {}", seed, problem.function));
+    const Fit result = fit(problem);
+    EXPECT_GE(alternations(problem, result) + defect(result),
+              std::ssize(result.powers) + std::ssize(result.denominator_powers));
+    EXPECT_NEAR(densely_sampled_error(problem, result, 4000) / result.max_error, 1, 1e-6);
+  }
+}
+
 TEST(Equioscillation, GivesWayToMeetingBoundsOnRandomPowersAcross0) {
   for (unsigned seed = 0; seed < 60; ++seed) {
     RandomProblems random(seed);

@@ -19,12 +19,17 @@ inline void expect_error(const Fit& result, double expected) {
   }
 }
 
-inline double polynomial_at(const Fit& result, double x) {
+inline double sum_of_terms(const std::vector<int>& powers, const std::vector<double>& coefficients,
+                           double x) {
   double sum = 0;
-  for (std::size_t k = 0; k < result.powers.size(); ++k) {
-    sum += result.coefficients[k] * std::pow(x, result.powers[k]);
-  }
+  for (std::size_t k = 0; k < powers.size(); ++k) sum += coefficients[k] * std::pow(x, powers[k]);
   return sum;
+}
+
+inline double fit_at(const Fit& result, double x) {
+  const double numerator = sum_of_terms(result.powers, result.coefficients, x);
+  if (result.denominator_powers.empty()) return numerator;
+  return numerator / sum_of_terms(result.denominator_powers, result.denominator_coefficients, x);
 }
 
 /// The weighted error as a function of x.
@@ -32,7 +37,7 @@ inline auto error_function(const FitProblem& problem, const Fit& result) {
   return [&, function = Expression(problem.function),
           weight = Expression(problem.weight.empty() ? "1" : problem.weight)](double x) {
     const double value = function(x);
-    return (polynomial_at(result, x) - value) * (problem.relative ? 1 / value : weight(x));
+    return (fit_at(result, x) - value) * (problem.relative ? 1 / value : weight(x));
   };
 }
 

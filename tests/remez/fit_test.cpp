@@ -249,7 +249,7 @@ TEST(Classical, ChebyshevInterpolatesAndStaysWithinItsBound) {
   const Fit result = fit(problem);
   for (int i = 0; i < 6; ++i) {
     const double node = std::cos((i + 0.5) * std::numbers::pi / 6);
-    EXPECT_NEAR(polynomial_at(result, node), std::exp(node), 1e-14);
+    EXPECT_NEAR(fit_at(result, node), std::exp(node), 1e-14);
   }
   EXPECT_NEAR(result.a_priori_bound.value_or(0), std::numbers::e / (32 * 720), 1e-11);
   EXPECT_GT(result.max_error, least);
@@ -267,7 +267,7 @@ TEST(ErrorCurve, SpansTheRangeAndHoldsThePeaks) {
   EXPECT_EQ(curve.back().x, 2);
   int peaks = 0;
   for (const auto [x, error] : curve) {
-    EXPECT_NEAR(error, polynomial_at(result, x) - std::cos(x), 1e-14);
+    EXPECT_NEAR(error, fit_at(result, x) - std::cos(x), 1e-14);
     peaks += std::abs(error) > result.max_error * (1 - 1e-9) ? 1 : 0;
   }
   EXPECT_EQ(peaks, result.reference.size());
