@@ -37,6 +37,10 @@ if(POLYTRIG_INSTALL)
   include(cmake/Package.cmake)
 endif()
 
+if(SKBUILD)
+  add_subdirectory(python)
+endif()
+
 if(POLYTRIG_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -54,13 +54,15 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Installs the plotting package into .venv. An argument such as "[dev]" adds its extras.
+# Installs the Python package into .venv, in place: it compiles nothing, and uses the program and
+# the library in build/. An argument such as "[dev]" adds its extras.
 install_python() {
   local stamp=".venv/installed${1:-}"
-  [[ $stamp -nt plots/pyproject.toml ]] && return
-  echo "Installing the Python package plots${1:-} into .venv" >&2
+  [[ $stamp -nt pyproject.toml ]] && return
+  echo "Installing the Python package polytrig${1:-} into .venv" >&2
   [[ -x .venv/bin/pip ]] || python3 -m venv .venv
-  .venv/bin/pip install --quiet --disable-pip-version-check --editable "./plots${1:-}"
+  SKBUILD_WHEEL_CMAKE=false \
+    .venv/bin/pip install --quiet --disable-pip-version-check --editable ".${1:-}"
   touch "$stamp"
 }
 
