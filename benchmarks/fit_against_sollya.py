@@ -4,6 +4,9 @@
 Sollya is asked only for the polynomial, to a quality of 1e-8 and at its default precision unless
 the problem needs more. polytrig runs with its defaults, which converge to 1e-12. Outside the timed
 runs, Sollya measures its own error, and its `fpminimax` is compared with `--format f32`.
+
+With --prove, `polytrig fit --prove` is timed against `remez` followed by `supnorm`, which is asked
+for the same 1e-6. Problems on which `supnorm` fails are left out of the mean.
 """
 
 import argparse
@@ -20,6 +23,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SOLLYA_QUALITY = 1e-8
+PROOF_TOLERANCE = 1e-6
 SOLLYA_DEFAULT_BITS = 165
 SOLLYA_TIMEOUT_S = 60
 # An fpminimax this much worse than plain rounding has failed, and would only flatter the mean.
@@ -65,7 +69,9 @@ def polytrig_command(program: Path, problem: Problem) -> list[str]:
     return [*command, "--powers", powers, "--json", *(["--relative"] if problem.relative else [])]
 
 
-def sollya_script(problem: Problem, bits: int, *, f32: bool = False, measure: bool = False) -> str:
+def sollya_script(
+    problem: Problem, bits: int, *, f32: bool = False, measure: bool = False, prove: bool = False
+) -> str:
     # Sollya stalls where all terms vanish, so such a range starts just above 0.
     lo = "2^-100" if problem.lo == "0" and problem.powers[0] > 0 else problem.lo
     span = f"[{lo};{problem.hi}]"
@@ -73,14 +79,16 @@ def sollya_script(problem: Problem, bits: int, *, f32: bool = False, measure: bo
     f = "(" + re.sub(r"\bpi\b", f"round(pi,{bits},RN)", problem.function) + ")"
     complete = problem.powers == tuple(range(len(problem.powers)))
     basis = str(problem.powers[-1]) if complete else f"[|{','.join(map(str, problem.powers))}|]"
+    kind = "relative" if problem.relative else "absolute"
     if f32:
-        kind = "relative" if problem.relative else "absolute"
         call = f"fpminimax({f},{basis},[|SG...|],{span},floating,{kind})"
     else:
         goal, weight = ("1", f"1/{f}") if problem.relative else (f, "1")
         call = f"remez({goal},{basis},{span},{weight},{SOLLYA_QUALITY})"
     error = f"p/{f}-1" if problem.relative else f"p-{f}"
     shown = f"dirtyinfnorm({error},{span})" if measure else "p"
+    if prove:
+        shown = f"sup(supnorm(p,{f},[{problem.lo};{problem.hi}],{kind},{PROOF_TOLERANCE}))"
     return f"prec={bits}!; verbosity=0!; p={call}; print({shown}); quit;"
 
 
@@ -103,29 +111,44 @@ def elapsed_ms(command: list[str], script: str = "") -> float:
     return 1e3 * (time.perf_counter() - start)
 
 
-def compare(program: Path, problem: Problem, repeats: int) -> tuple[float, float]:
-    """Prints a row. Returns the speed-up and the ratio of f32 errors, NaN where Sollya fails."""
-    command = polytrig_command(program, problem)
-    error = json.loads(run(command))["max_error"]
-    label = f"{problem.function} on {problem.lo}:{problem.hi}, {len(problem.powers)} terms"
-    for bits in (SOLLYA_DEFAULT_BITS, 256, 512):
-        theirs = sollya_error(sollya_script(problem, bits, measure=True))
-        if theirs < error * (1 - 10 * SOLLYA_QUALITY):
-            sys.exit(f"{label}: Sollya's error {theirs} is below polytrig's {error}")
-        if theirs <= error * (1 + 10 * SOLLYA_QUALITY):
-            break
-    else:
-        print(f"{label:52} Sollya did not reach the optimum")
-        return math.nan, math.nan
+def label_of(problem: Problem) -> str:
+    return f"{problem.function} on {problem.lo}:{problem.hi}, {len(problem.powers)} terms"
 
-    script = sollya_script(problem, bits)
-    turns = [(elapsed_ms(command), elapsed_ms(["sollya"], script)) for _ in range(repeats)]
-    ours_ms, sollya_ms = (statistics.median(times) for times in zip(*turns, strict=True))
+
+def sollya_bits(problem: Problem, error: float, *, prove: bool) -> int | None:
+    """The least precision at which Sollya finds the optimum, or proves it."""
+    tolerance = 10 * SOLLYA_QUALITY + (PROOF_TOLERANCE if prove else 0)
+    for bits in (SOLLYA_DEFAULT_BITS, 256, 512):
+        theirs = sollya_error(sollya_script(problem, bits, measure=True, prove=prove))
+        if theirs < error * (1 - 10 * SOLLYA_QUALITY):
+            sys.exit(f"{label_of(problem)}: Sollya's error {theirs} is below polytrig's {error}")
+        if theirs <= error * (1 + tolerance):
+            return bits
+    return None
+
+
+def ratio_to_fpminimax(command: list[str], problem: Problem, bits: int) -> float:
     f32 = json.loads(run([*command, "--format", "f32"]))
     theirs = sollya_error(sollya_script(problem, bits, f32=True, measure=True))
     usable = 0 < theirs < FAILED_OVER_ROUNDING * f32.get("rounded_error", math.inf)
-    f32_ratio = f32["max_error"] / theirs if usable else math.nan
-    print(f"{label:52} {ours_ms:8.1f} {sollya_ms:9.1f} {sollya_ms / ours_ms:8.1f} {f32_ratio:9.3f}")
+    return float(f32["max_error"]) / theirs if usable else math.nan
+
+
+def compare(program: Path, problem: Problem, repeats: int, *, prove: bool) -> tuple[float, float]:
+    """Prints a row. Returns the speed-up and the ratio of f32 errors, NaN where Sollya fails."""
+    command = polytrig_command(program, problem) + (["--prove"] if prove else [])
+    label = label_of(problem)
+    bits = sollya_bits(problem, json.loads(run(command))["max_error"], prove=prove)
+    if bits is None:
+        print(f"{label:52} Sollya did not {'prove' if prove else 'reach'} the optimum")
+        return math.nan, math.nan
+
+    script = sollya_script(problem, bits, prove=prove)
+    turns = [(elapsed_ms(command), elapsed_ms(["sollya"], script)) for _ in range(repeats)]
+    ours_ms, sollya_ms = (statistics.median(times) for times in zip(*turns, strict=True))
+    f32_ratio = math.nan if prove else ratio_to_fpminimax(command, problem, bits)
+    row = f"{label:52} {ours_ms:8.1f} {sollya_ms:9.1f} {sollya_ms / ours_ms:8.1f}"
+    print(row if prove else f"{row} {f32_ratio:9.3f}")
     return sollya_ms / ours_ms, f32_ratio
 
 
@@ -147,14 +170,21 @@ def main() -> None:
     )
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "polytrig")
     parser.add_argument("--repeats", type=int, default=7, help="timed runs of each (default: 7)")
+    parser.add_argument("--prove", action="store_true", help="time the proofs too")
     options = parser.parse_args()
     problems = read_problems(options.problems) if options.problems else BUILT_IN
 
-    print(f"{'problem':52} {'ms':>8} {'Sollya ms':>9} {'speed-up':>8} {'f32 ratio':>9}")
-    rows = [compare(options.program, problem, options.repeats) for problem in problems]
+    heading = f"{'problem':52} {'ms':>8} {'Sollya ms':>9} {'speed-up':>8}"
+    print(heading if options.prove else f"{heading} {'f32 ratio':>9}")
+    rows = [
+        compare(options.program, each, options.repeats, prove=options.prove) for each in problems
+    ]
     speed_ups, f32_ratios = zip(*rows, strict=True)
-    print(f"\nspeed-up over remez:       {summary(speed_ups)}")
-    print(f"f32 error over fpminimax:  {summary(f32_ratios)}")
+    if options.prove:
+        print(f"\nspeed-up over remez and supnorm:  {summary(speed_ups)}")
+    else:
+        print(f"\nspeed-up over remez:       {summary(speed_ups)}")
+        print(f"f32 error over fpminimax:  {summary(f32_ratios)}")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "polytrig/error.hpp"
 #include "remez/exchange/classical.hpp"
@@ -93,11 +94,28 @@ Fit solve(FitProblem problem) {
   }
 }
 
+void add_proof(const FitProblem& problem, Fit& fit) {
+  constexpr double kPromisedTightness = 1e-6;
+  const double proved = prove_error(problem, fit);
+  fit.proved_error = proved;
+  // The proof sees a peak that the search has missed, however narrow it is.
+  if (fit.max_error > std::numeric_limits<double>::min() &&
+      proved > fit.max_error * (1 + kPromisedTightness)) {
+    fit.max_error = proved;
+    fit.max_error_decimal = fmt::to_string(proved);
+    fit.upper_bound = proved;
+  }
+}
+
 }  // namespace
 }  // namespace polytrig::remez
 
 namespace polytrig {
 
-Fit fit(const FitProblem& problem) { return remez::solve(problem); }
+Fit fit(const FitProblem& problem) {
+  Fit result = remez::solve(problem);
+  if (problem.prove) remez::add_proof(problem, result);
+  return result;
+}
 
 }  // namespace polytrig

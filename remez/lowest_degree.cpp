@@ -34,6 +34,7 @@ Fit fit_with_terms(FitProblem problem, const std::vector<int>& powers, std::size
 std::size_t fewest_real_terms(FitProblem problem, const std::vector<int>& powers,
                               double max_error) {
   problem.format = CoefficientFormat::real;
+  problem.prove = false;
   FitProblem rough = problem;
   if (problem.method == FitMethod::remez)
     rough.tolerance = std::max(problem.tolerance, kRoughTolerance);
@@ -73,7 +74,7 @@ Fit fit_lowest_degree(const FitProblem& problem, Basis basis, double max_error) 
   }
   std::size_t terms = fewest_real_terms(problem, powers, max_error);
   Fit best = fit_with_terms(problem, powers, terms);
-  for (int without_gain = 0; best.max_error > max_error;) {
+  for (int without_gain = 0; best.proved_error.value_or(best.max_error) > max_error;) {
     if (without_gain == kMaxTermsWithoutGain || terms == powers.size()) {
       report_miss(max_error, best, "coefficients in this format stop gaining");
     }

@@ -45,6 +45,7 @@ Options fit_options(FitProblem& problem) {
       {"fix", "POWER=VALUE...", fixed_terms(problem.fixed), "hold a coefficient at a value"},
       {"fix-denominator", "POWER=VALUE...", fixed_terms(problem.fixed_denominator),
        "the same in the denominator (default: its lowest coefficient is 1)"},
+      {"prove", "", field(problem.prove), "prove a bound on the error, or fail"},
       {"tolerance", "T", field(problem.tolerance),
        "stop at this relative gap between the error and its lower bound", Limits{1e-14, 0.5}},
       {"max-iterations", "N", field(problem.max_iterations),

@@ -5,7 +5,7 @@ BUILD_PACKAGES=(g++ cmake ninja-build git ca-certificates libeigen3-dev libboost
   libboost-program-options-dev libmpfr-dev libflint-dev libflint-arb-dev libtomlplusplus-dev
   nlohmann-json3-dev libfmt-dev zlib1g-dev python3-venv)
 TEST_PACKAGES=(libgtest-dev libgmock-dev libsleef-dev clang clang-format clang-tidy libomp-dev
-  dpkg-dev file)
+  dpkg-dev file sollya)
 
 # Whether the active conda environment is environment.yml's, and not just any, such as `base`.
 in_conda_environment() {

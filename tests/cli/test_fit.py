@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import statistics
 import subprocess
 
@@ -51,11 +52,17 @@ def true_error(function, lo, hi, result):
 )
 def test_the_error_is_that_of_the_printed_digits(polytrig, text, function, lo, hi, options):
     ends = f"{float(lo).hex()}:{float(hi).hex()}"
-    result = polytrig.json("fit", text, "--range", ends, *options.split())
+    result = polytrig.json("fit", text, "--range", ends, *options.split(), "--prove")
     with mpmath.workprec(400):
         error = true_error(function, mpmath.mpf(lo), mpmath.mpf(hi), result)
     assert error == pytest.approx(result["max_error"], rel=1e-9, abs=0)
+    assert error <= result["proved_error"] <= error * (1 + 1e-6)
     assert result["lower_bound"] <= result["upper_bound"] <= result["max_error"]
+
+
+@pytest.fixture
+def sollya():
+    return shutil.which("sollya") or pytest.skip("needs Sollya")
 
 
 @pytest.fixture
@@ -70,11 +77,16 @@ def fit_row(polytrig, row, *options):
     return polytrig.json("fit", row["function"], *problem, *relative, *options)
 
 
-def test_reaches_every_known_optimum(polytrig, oracle):
+def check_optimum_and_proof(result, row):
+    optimum = float(row["minimax_error"])
+    for key in ("max_error", "lower_bound"):
+        assert result[key] / optimum == pytest.approx(1, abs=1e-10), row
+    assert result["max_error"] < result["proved_error"] <= optimum * (1 + 1e-6), row
+
+
+def test_reaches_and_proves_every_known_optimum(polytrig, oracle):
     for row in oracle:
-        result = fit_row(polytrig, row)
-        for key in ("max_error", "lower_bound"):
-            assert result[key] / float(row["minimax_error"]) == pytest.approx(1, abs=1e-10), row
+        check_optimum_and_proof(fit_row(polytrig, row, "--prove"), row)
 
 
 @pytest.fixture
@@ -83,12 +95,11 @@ def rational_oracle(shared):
         return [row | {"powers": row["numerator_powers"]} for row in csv.DictReader(file)]
 
 
-def test_reaches_every_known_rational_optimum(polytrig, rational_oracle):
+def test_reaches_and_proves_every_known_rational_optimum(polytrig, rational_oracle):
     for row in rational_oracle:
         denominator = row["denominator_powers"].replace(" ", ",")
-        result = fit_row(polytrig, row, "--denominator-powers", denominator)
-        for key in ("max_error", "lower_bound"):
-            assert result[key] / float(row["minimax_error"]) == pytest.approx(1, abs=1e-10), row
+        result = fit_row(polytrig, row, "--denominator-powers", denominator, "--prove")
+        check_optimum_and_proof(result, row)
 
 
 @pytest.mark.parametrize(("name", "dtype"), [("f32", numpy.float32), ("f16", numpy.float16)])
@@ -103,6 +114,42 @@ def test_matches_or_beats_fpminimax(polytrig, oracle, name, dtype):
         ratios.append(result["max_error"] / float(row[f"fpminimax_{name}_error"]))
     assert statistics.geometric_mean(ratios) <= 1
     assert max(ratios) <= 1.5
+
+
+@pytest.mark.parametrize(
+    ("function", "ends", "options"),
+    [
+        ("sin(x)", "0:1.5", "--degree 9 --odd --format f32"),
+        ("log(1+x)", "-0.25:0.5", "--powers 1,2,3,4,5,6 --relative --format f32"),
+        ("exp(x)", "-1:1", "--degree 12 --relative --format f64"),
+        ("erf(x)", "0:2", "--degree 8 --format f16"),
+        ("sqrt(x)", "1:4", "--degree 5 --method chebyshev --format f64"),
+    ],
+)
+def test_a_proof_agrees_with_sollyas_supnorm(polytrig, sollya, function, ends, options):
+    result = polytrig.json("fit", function, "--range", ends, *options.split(), "--prove")
+    terms = zip(result["coefficients"], result["powers"], strict=True)
+    polynomial = "+".join(f"({float(c).hex()})*x^{power}" for c, power in terms)
+    span = ends.replace(":", ";")
+    script = f"e=supnorm({polynomial},{function},[{span}],{result['error_kind']},2^-40);"
+    printed = subprocess.check_output(sollya, input=script + "inf(e); sup(e); quit;", text=True)
+    lower, upper = map(float, printed.split()[-2:])
+    assert upper <= result["proved_error"] <= lower * (1 + 1e-6)
+
+
+def test_without_a_proof_there_is_no_result(polytrig, tmp_path):
+    problem = ("fit", "(x^3-2)/sin(x^3-2)", "--range", "1:1.4", "--degree", 4)
+    assert "proved_error" not in polytrig.json(*problem)
+    done = polytrig(*problem, "--prove", "-o", "a.h", status=1)
+    assert "no proof of the error near x = 1.25992104989" in done.stderr
+    assert done.stdout == ""
+    assert not (tmp_path / "a.h").exists()
+
+
+def test_a_proved_error_is_printed_and_written(polytrig, tmp_path):
+    text = polytrig(*SINE, "--odd", "--max-error", 1e-4, "--prove", "-o", "s.h").stdout
+    assert "\nproved error    6.7706" in text
+    assert "static const double s_5_proved_error = 6.7706" in (tmp_path / "s.h").read_text()
 
 
 def test_says_what_was_asked_and_what_was_found(polytrig):

@@ -59,6 +59,13 @@ Ball literal_ball(const std::string& literal);
 Ball lower_end(const Ball& x);
 Ball upper_end(const Ball& x);
 
+/// Holds both balls, and everything between them.
+inline Ball hull(const Ball& a, const Ball& b) { return Ball::of(arb_union, a, b); }
+
+/// An upper, or lower, bound on |member|. The upper one may be infinite.
+Real largest_magnitude(const Ball& x);
+Real least_magnitude(const Ball& x);
+
 /// An upper bound on log2 |member|, rounded up to a whole number.
 double log2_bound(const Ball& x);
 
