@@ -21,6 +21,7 @@ from generator.record import (
     study_polynomial,
     time_ms,
 )
+from generator.sums import sum_facts
 
 Facts = Iterator[tuple[str, str]]
 
@@ -148,6 +149,7 @@ def facts(record: Record) -> dict[str, str]:
         _own_kernels,
         _units,
         _machines,
+        sum_facts,
     ]
     found: dict[str, str] = {}
     for group in groups:

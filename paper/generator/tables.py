@@ -16,6 +16,7 @@ from generator.record import (
     speed_up,
     time_ms,
 )
+from generator.sums import peers_table, scaling_table
 
 Table = list[list[str]]
 
@@ -142,6 +143,8 @@ def tables(record: Record) -> dict[str, Table]:
         "scattered": partial(_methods, SCATTERED),
         "hard-inputs": _hard_inputs,
         "scaling": _scaling,
+        "sum-peers": peers_table,
+        "sum-scaling": scaling_table,
         "headers": _headers,
         "own-kernels": _own_kernels,
         "units": _units,

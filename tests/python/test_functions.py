@@ -22,6 +22,13 @@ def test_a_fit_reaches_its_stated_error():
     assert fit("x^2", "0:1", powers=np.arange(2)).max_error == 1 / 8
 
 
+def test_a_rational_fit_reaches_its_stated_error():
+    tanh = fit("tanh(x)", (0, 4), degree=5, odd=True, denominator_powers=[0, 2, 4])
+    x = np.linspace(0, 4, 4001)
+    assert tanh.denominator_powers == (0, 2, 4)
+    assert np.abs(tanh(x) - np.tanh(x)).max() == pytest.approx(tanh.max_error, rel=1e-3)
+
+
 def test_a_header_is_returned_and_written(tmp_path):
     file = tmp_path / "my sine.h"
     sine = generate("sin", max_error=1e-3, range=(-1.5, -1), name="wave", output=file)
