@@ -61,6 +61,10 @@ class NumPyArrays:
     def tracks_derivative(self, array: Any) -> bool:
         return False
 
+    def differentiably(self, op: Any, is_adjoint: bool, w: Any) -> Any:
+        """Applies a FourierSum to an array for which tracks_derivative holds."""
+        raise NotImplementedError
+
     def from_host(self, array: Any, device: int) -> Any:
         return array
 

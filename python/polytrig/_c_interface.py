@@ -49,7 +49,7 @@ def c_library() -> ctypes.CDLL:
     plan, array, stream = c_void_p, c_char_p, c_void_p
     create = (POINTER(plan), array, array, c_double, c_int, c_int, stream)
     library.polytrig_plan_create.argtypes = create
-    library.polytrig_plan_execute.argtypes = (plan, c_int, array, array, stream)
+    # polytrig_plan_execute gets no argtypes, whose checks would slow each call.
     library.polytrig_plan_prepare.argtypes = (plan, c_int, c_int, c_int64, POINTER(ChoiceStruct))
     library.polytrig_plan_set_method.argtypes = (plan, c_char_p)
     library.polytrig_plan_destroy.argtypes = (plan,)

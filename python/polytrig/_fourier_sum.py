@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike
 
-from polytrig._arrays import Shape, adopt, device_name, like
+from polytrig._arrays import NumPyArrays, Shape, adopt, device_name, like
 from polytrig._c_interface import CPU, TYPE_NAMES, UNITS, ChoiceStruct, c_library, raise_error
 from polytrig._errors import InputError
 from polytrig._installation import load_nvrtc_from_pip
@@ -79,6 +79,7 @@ class FourierSum:
         self._lock = threading.Lock()  # A plan serves one thread at a time.
         self._x_shape: Shape = tuple(x.shape[:-1])
         self._k_shape: Shape = tuple(k.shape[:-1])
+        self._result_shapes: dict[tuple[bool, Shape], Shape] = {}
         self._settings = f"terms={x.shape[-1]}, {tolerance=}, sign={int(sign):+}, {unit=}"
 
     @property
@@ -180,33 +181,33 @@ class FourierSum:
     def _apply(self, is_adjoint: bool, given: Any, given_out: Any) -> Any:
         library, w = adopt(given, "w")
         if library.tracks_derivative(w):
-            return self._apply_differentiably(is_adjoint, w, given_out)
-        came_by_dlpack = w is not given
-        w = library.readable(w, "w")
-        shape = self._result_shape(is_adjoint, tuple(w.shape))
+            if given_out is not None:
+                raise InputError("w requires a gradient, which a call with out= cannot give")
+            return library.differentiably(self, is_adjoint, w)
         if given_out is None:
+            out = self._sum(is_adjoint, library, w, None)
+            return out if w is given else like(given, out)
+
+        out_library, out = adopt(given_out, "out")
+        if type(out_library) is not type(library) or not hasattr(out, "shape"):
+            kinds = f"{type(given_out).__name__}, and w is a {type(given).__name__}"
+            raise InputError(f"out must be an array of w's library and device; it is a {kinds}")
+        if library.tracks_derivative(out):
+            raise InputError("out requires a gradient, and cannot be overwritten")
+        library.check_writable(out)
+        self._sum(is_adjoint, library, w, out)
+        return given_out
+
+    def _sum(self, is_adjoint: bool, library: NumPyArrays, w: Any, out: Any) -> Any:
+        w = library.readable(w, "w")
+        kind = is_adjoint, w.shape
+        if (shape := self._result_shapes.get(kind)) is None:
+            shape = self._result_shapes[kind] = self._result_shape(is_adjoint, tuple(w.shape))
+        if out is None:
             out = library.empty_result(w, shape)
-        else:
-            out_library, out = adopt(given_out, "out")
-            if type(out_library) is not type(library) or not hasattr(out, "shape"):
-                kinds = f"{type(given_out).__name__}, and w is a {type(given).__name__}"
-                raise InputError(f"out must be an array of w's library and device; it is a {kinds}")
-            if library.tracks_derivative(out):
-                raise InputError("out requires a gradient, and cannot be overwritten")
-            library.check_writable(out)
-
-        arrays = library.describe(w), library.describe(out), library.stream(library.device(w))
+        weights, result = library.describe(w), library.describe(out)
+        stream = ctypes.c_void_p(library.stream(library.device(w)))
         with self._lock:
-            if status := self._execute(self._plan, is_adjoint, *arrays):
+            if status := self._execute(self._plan, is_adjoint, weights, result, stream):
                 raise_error(status)
-        if given_out is not None:
-            return given_out
-        return like(given, out) if came_by_dlpack else out
-
-    def _apply_differentiably(self, is_adjoint: bool, w: Any, out: Any) -> Any:
-        from polytrig._torch import LinearMap
-
-        if out is not None:
-            raise InputError("w requires a gradient, which a call with out= cannot give")
-        maps = (self.adjoint, self) if is_adjoint else (self, self.adjoint)
-        return LinearMap.apply(w, *maps)
+        return out

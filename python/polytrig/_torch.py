@@ -1,22 +1,25 @@
 """PyTorch's tensors and its automatic differentiation. Imported when the first tensor arrives."""
 
-from collections.abc import Callable
 from typing import Any
 
 import torch
-from torch.autograd.forward_ad import unpack_dual
+from torch.autograd import forward_ad
 
 from polytrig._arrays import NumPyArrays, Shape
 from polytrig._c_interface import CPU, TYPE_NAMES, pack_array
 from polytrig._errors import InputError
 
 _ELEMENTS = {getattr(torch, name): element for element, name in enumerate(TYPE_NAMES)}
+_STRIDED = torch.strided
 _RESULT_TYPES = {dtype: torch.promote_types(dtype, torch.complex64) for dtype in _ELEMENTS}
 
 
 class TorchArrays(NumPyArrays):
+    """Every step here is part of a warm call: benchmarks/sum_call_overhead.py measures them."""
+
     def readable(self, array: Any, name: str) -> Any:
-        _check_memory(array, name)
+        if not (array.is_cuda and array.layout is _STRIDED):  # The usual case is spared a call.
+            _check_memory(array, name)
         if array.dtype not in _ELEMENTS:
             if array.is_complex():
                 return array.to(torch.complex64)
@@ -41,6 +44,9 @@ class TorchArrays(NumPyArrays):
         )
 
     def empty_result(self, weights: Any, shape: Shape) -> Any:
+        # PyTorch parses separate sizes much faster than a tuple or a keyword.
+        if shape and weights.is_complex():
+            return weights.new_empty(*shape)
         return weights.new_empty(shape, dtype=_RESULT_TYPES[weights.dtype])
 
     def device(self, array: Any) -> int:
@@ -57,7 +63,10 @@ class TorchArrays(NumPyArrays):
     def tracks_derivative(self, array: Any) -> bool:
         if array.requires_grad and torch.is_grad_enabled():
             return True
-        return unpack_dual(array).tangent is not None
+        return forward_ad._current_level >= 0 and forward_ad.unpack_dual(array).tangent is not None
+
+    def differentiably(self, op: Any, is_adjoint: bool, w: Any) -> Any:
+        return DifferentiableSum.apply(w, self, op, is_adjoint)
 
     def from_host(self, array: Any, device: int) -> Any:
         return torch.from_numpy(array.copy()).to("cpu" if device == CPU else device)
@@ -69,25 +78,25 @@ class TorchArrays(NumPyArrays):
 def _check_memory(array: Any, name: str) -> None:
     if not (array.is_cuda or array.is_cpu):
         raise InputError(f"{name} is on the device '{array.device}', and not the CPU or a CUDA GPU")
-    if array.layout is not torch.strided:
+    if array.layout is not _STRIDED:
         raise InputError(f"{name} has the layout {array.layout}; make it dense")
 
 
-class LinearMap(torch.autograd.Function):  # type: ignore[misc]
-    """A linear function of a tensor, whose gradient is its adjoint."""
+class DifferentiableSum(torch.autograd.Function):  # type: ignore[misc]
+    """The sum is linear, so its derivative is itself, and its gradient is its adjoint."""
 
     @staticmethod
-    def forward(
-        context: Any, w: Any, function: Callable[[Any], Any], adjoint: Callable[[Any], Any]
-    ) -> Any:
-        context.function, context.adjoint, context.is_real = function, adjoint, not w.is_complex()
-        return function(w.detach())
+    def forward(context: Any, w: Any, library: TorchArrays, op: Any, is_adjoint: bool) -> Any:
+        context.call = op, is_adjoint, w.is_complex()
+        return op._sum(is_adjoint, library, w, None)
 
     @staticmethod
-    def backward(context: Any, gradient: Any) -> tuple[Any, None, None]:
-        back = context.adjoint(gradient)
-        return back.real if context.is_real else back, None, None
+    def backward(context: Any, gradient: Any) -> tuple[Any, None, None, None]:
+        op, is_adjoint, is_complex = context.call
+        back = op._apply(not is_adjoint, gradient, None)
+        return back if is_complex else back.real, None, None, None
 
     @staticmethod
     def jvp(context: Any, tangent: Any, *_: None) -> Any:
-        return context.function(tangent)
+        op, is_adjoint, _is_complex = context.call
+        return op._apply(is_adjoint, tangent, None)
