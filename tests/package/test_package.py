@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-NOT_SOURCE = shutil.ignore_patterns(".*", "build", "build-*", "results", "__pycache__")
 
 
 def run(*command, cwd=None, status=0):
@@ -129,14 +128,11 @@ def test_the_deb_holds_a_working_program(program_path, tmp_path):
     assert runs_mriq(tmp_path / "root" / "usr" / "bin" / "polytrig", tmp_path)
 
 
-def test_the_example_fetches_polytrig_and_its_install_outlives_the_source(program_path, tmp_path):
-    origin = shutil.copytree(ROOT, tmp_path / "origin", ignore=NOT_SOURCE)
-    git = ["git", "-c", "user.name=test", "-c", "user.email=test", "-c", "commit.gpgsign=false"]
-    for step in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "The working tree"]):
-        run(*git, *step, cwd=origin)
-    launcher = f"{Path(__file__).with_name('reuse_object.sh')};{program_path.parent}"
+def test_the_example_fetches_polytrig_and_its_install_outlives_the_source(
+    origin, reusing_launcher, tmp_path
+):
     options = [f"-DPOLYTRIG_GIT_URL={origin.as_uri()}", "-DPOLYTRIG_INSTALL=ON"]
-    build_and_run_consumer(tmp_path, *options, f"-DCMAKE_CXX_COMPILER_LAUNCHER={launcher}")
+    build_and_run_consumer(tmp_path, *options, f"-DCMAKE_CXX_COMPILER_LAUNCHER={reusing_launcher}")
 
     run("cmake", "--install", "build", "--prefix", "installed", cwd=tmp_path)
     shutil.rmtree(origin)
