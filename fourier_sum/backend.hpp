@@ -29,7 +29,7 @@ struct CallKind {
   Element weights = Element::c64;
   long long columns = 1;
 
-  auto operator<=>(const CallKind&) const = default;
+  auto operator<=>(const CallKind&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Choice {

@@ -14,6 +14,8 @@
 extern "C" {
 #endif
 
+/* NOLINTBEGIN(modernize-use-using): this is C. */
+
 typedef enum polytrig_status {
   POLYTRIG_SUCCESS = 0,
   POLYTRIG_BAD_INPUT = 1, /* Malformed, past a limit, or impossible on this machine. */
@@ -87,6 +89,8 @@ polytrig_status polytrig_plan_prepare(polytrig_plan* plan, int direction, int ty
 /* For experiments: later calls use this method, spelt as in a polytrig_choice, whatever its error.
  * NULL or "" lets the plan choose again. */
 polytrig_status polytrig_plan_set_method(polytrig_plan* plan, const char* method);
+
+/* NOLINTEND(modernize-use-using) */
 
 #ifdef __cplusplus
 }

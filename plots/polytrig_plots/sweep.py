@@ -10,6 +10,8 @@ Key = TypeVar("Key", bound=Hashable)
 # A job is what is computed, as opposed to how. Times of different jobs cannot be compared.
 SIZE_AXES = ("samples", "voxels")
 JOB_AXES = ("input", "function", "range", "relative", "mode", *SIZE_AXES)
+# In other workloads `terms` and `unit` say how a function is computed.
+SUM_JOB_AXES = (*JOB_AXES, "terms", "columns", "turns", "double", "sign", "unit", "adjoint")
 
 
 def group_by(points: Iterable[Point], key: Callable[[Point], Key]) -> dict[Key, list[Point]]:
@@ -60,7 +62,8 @@ def labeller(points: Sequence[Point], along: Collection[str] = ()) -> Callable[[
 
 def split_by_job(points: Sequence[Point], along: Collection[str] = ()) -> dict[str, list[Point]]:
     """The points that did the same job, apart from the axes in `along`, by that job's name."""
-    axes = [axis for axis in varied_axes(points) if axis in JOB_AXES and axis not in along]
+    job_axes = SUM_JOB_AXES if any(point.workload == "sum" for point in points) else JOB_AXES
+    axes = [axis for axis in varied_axes(points) if axis in job_axes and axis not in along]
     return group_by(points, lambda point: settings_text(point, axes))
 
 

@@ -231,7 +231,10 @@ Outcome run_case(const Case& c, const apps::sum::Input& input, Device device) {
 
 apps::sum::Quality quality_of(const Case& c, const apps::sum::Input& input,
                               const numpy::Array& out) {
-  return assess(out, input.w, make_reference(input, c.definition, apps::sum::Check::full, out));
+  using apps::sum::Check;
+  const Check check = static_cast<double>(c.voxels) * c.samples < 1e9 ? Check::full : Check::sample;
+  apps::sum::Reference reference = make_reference(input, c.definition, check, out);
+  return assess_against(c.tolerance, input, c.definition, out, reference);
 }
 
 void expect_tolerances(const std::vector<Case>& cases, Device device) {

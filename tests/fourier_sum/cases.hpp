@@ -92,7 +92,7 @@ Outcome execute_case(FourierSum& plan, const Case& c, const apps::sum::Input& in
 
 Outcome run_case(const Case& c, const apps::sum::Input& input, Device device);
 
-/// Against the float64 reference, on every output.
+/// Against the float64 reference, on every output, or from 1e9 pairs on a sample.
 apps::sum::Quality quality_of(const Case& c, const apps::sum::Input& input,
                               const numpy::Array& out);
 

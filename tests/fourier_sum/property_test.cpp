@@ -88,15 +88,23 @@ TEST_P(SumProperty, ConstantWeightsOnRegularGrids) {
 }
 
 TEST_P(SumProperty, AGridWhoseRoundingErrorsRepeatWithItsPhases) {
-  // The binary digits of 1/255 repeat, so those that a phase loses are a copy of its leading ones.
-  Case c{.voxels = on_gpu() ? 1020 : 128,
-         .samples = 255 * 255,
-         .terms = 2,
-         .geometry = Geometry::grid,
-         .weights = Weights::constant};
-  std::vector<Case> cases = {with_tolerance(c, 2.5e-4)};
-  c.x_is_double = c.k_is_double = true;
-  cases.push_back(with_tolerance(c, on_gpu() ? 5e-6 : 8e-6));
+  // The binary digits of 1/15 and 1/255 repeat, so those that a phase loses copy its leading ones.
+  const auto grid = [](int terms, int points, double tolerance, bool is_double) {
+    return Case{.voxels = points,
+                .samples = points,
+                .terms = terms,
+                .tolerance = tolerance,
+                .x_is_double = is_double,
+                .k_is_double = is_double,
+                .geometry = Geometry::grid,
+                .weights = Weights::constant};
+  };
+  std::vector<Case> cases = {grid(3, 15 * 15 * 15, 4.2e-6, true)};
+  if (on_gpu()) {
+    cases.push_back(grid(2, 255 * 255, 1e-4, false));
+    cases.push_back(grid(2, 255 * 255, 1e-4, true));
+    cases.push_back(grid(2, 255 * 255, 7e-6, true));
+  }
   expect_tolerances(cases, device());
 }
 

@@ -168,6 +168,17 @@ def test_different_jobs_never_share_a_front(results):
     ]
 
 
+def test_sums_of_different_columns_never_share_a_front(results):
+    path = results(
+        *(
+            record(name, columns * ms, error, parameters={"columns": columns}, workload="sum")
+            for columns in (1, 8)
+            for name, ms, error in (("poly:7", 2, 1e-3), ("poly:9", 3, 1e-5))
+        )
+    )
+    assert [job for kind, job in kinds_for(path) if kind == "front"] == ["columns 1", "columns 8"]
+
+
 def test_a_slice_is_shown_relative_to_its_peak(tmp_path, axes):
     np.save(tmp_path / "q.npy", np.array([[[8, 4]], [[2, math.nan]]], dtype=">f4"))
     slices.draw_error_map(axes, slices.load_slice(tmp_path / "q.npy"))
