@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/inspect_output.hpp"
 #include "cli/progress_bar.hpp"
+#include "fourier_sum/gpu/layout.hpp"
 #include "fourier_sum/kernel_source.hpp"
 #include "fourier_sum/plan.hpp"
 #include "kernels/search/spelling.hpp"
@@ -80,7 +81,7 @@ InspectedKernel mriq_to_inspect(const CommandLine& line, int architecture) {
   const int samples = fourier_sum::grid_layout(method, extent, limits).chunk_samples;
   return {"MRI-Q with " + fourier_sum::to_string(method),
           {fourier_sum::kernel_source(method, Device::cuda),
-           "mriq_sum",
+           "sum_pairs",
            {block.threads(), block.shared_bytes(samples)}}};
 }
 

@@ -8,6 +8,7 @@
 #include "apps/mriq/pair_work.hpp"
 #include "apps/mriq/tuning_file.hpp"
 #include "compat/kernels.hpp"
+#include "fourier_sum/gpu/layout.hpp"
 #include "support/numpy/npz.hpp"
 
 namespace polytrig::apps {
@@ -24,6 +25,16 @@ namespace mriq {
 using namespace fourier_sum;
 using fourier_sum::to_string;  // The overloads in this namespace would hide it.
 using Target = DeviceLimits;
+constexpr int kSampleQuantum = kRunSamples;
+
+struct KernelArguments {
+  InputArrays input;
+  float *q_re, *q_im;
+  double* totals;
+  int split_samples;
+  int chunk_samples;
+};
+
 inline Target target_of(Device device) { return limits_of(device); }
 inline Target target_for_architecture(int number) { return limits_for_architecture(number); }
 }  // namespace mriq

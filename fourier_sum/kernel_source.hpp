@@ -6,7 +6,8 @@
 
 namespace polytrig::fourier_sum {
 
-/// The skeleton and generated headers of a completed method. Its entry point is `mriq_sum`.
+/// The skeleton and generated headers of a completed method. On a GPU, its main kernel is
+/// `sum_pairs`.
 runtime::Source kernel_source(const Method& method, Device device);
 
 }  // namespace polytrig::fourier_sum

@@ -15,8 +15,9 @@
 namespace polytrig::fourier_sum {
 namespace {
 
-// In the order of Phases and of Rounding.
-const std::vector<std::string> kPhasesNames = {"fma", "mma", "wgmma", "f64"};
+// In the order of Phases, of Sums and of Rounding.
+const std::vector<std::string> kPhasesNames = {"fma", "mma", "wgmma", "f64", "dmma", "compensated"};
+const std::vector<std::string> kSumsNames = {"mma", "wgmma"};
 const std::vector<std::string> kRoundingNames = {"rn", "rz", "ru", "rd"};
 const std::vector<std::string> kReductionNames = {"full", "half", "quarter"};
 const std::vector<Period> kReductions = {Period::full, Period::half, Period::quarter};
@@ -82,21 +83,36 @@ std::optional<int> multiple_of(int factor, const Settings& settings, const std::
   return value;
 }
 
+PathRequest path_request(const Method& method, const Role& role, const std::string& identifier) {
+  check_parameter(*role.path, role.parameter);
+  return {.parameter = role.parameter,
+          .reduction = method.reduction,
+          .identifier = identifier,
+          .rounding = method.rounding,
+          .axes = method.fitted.form.axes,
+          .phase_turns = method.fitted.phase_turns,
+          .has_double_phases = role.has_double_phases()};
+}
+
 }  // namespace
 
 Method parse_method_unchecked(std::string_view text) {
   Method method{.roles = parse_roles(Settings::head_of(text))};
   const Settings settings(text, {"phases", "shares", "warps", "reduction", "rounding", "tile",
-                                 "groups", "unroll", "chunk"});
+                                 "groups", "unroll", "chunk", "sums", "stage", "columns"});
   set_each_role("phases", settings.choices("phases", kPhasesNames), method.roles, &Role::phases);
   set_each_role("shares", parse_shares(settings, method.roles.size()), method.roles, &Role::share);
   set_each_role("warps", settings.integers("warps", 1, kMaxWarps), method.roles, &Role::warps);
   method.reduction = kReductions[settings.choice("reduction", kReductionNames).value_or(0)];
   method.rounding = static_cast<Rounding>(settings.choice("rounding", kRoundingNames).value_or(0));
-  method.tile = multiple_of(32, settings, "tile", 256);
+  method.tile = settings.integer("tile", 16, 256);
+  if (method.tile != 16) method.tile = multiple_of(32, settings, "tile", 256);
   method.groups = settings.integer("groups", 1, kMaxWarps);
   method.unroll = settings.integer("unroll", 1, 8);
-  method.chunk = multiple_of(kSampleQuantum, settings, "chunk", kMaxChunkSamples);
+  method.chunk = multiple_of(kRunSamples, settings, "chunk", kMaxChunkSamples);
+  if (const auto sums = settings.choice("sums", kSumsNames)) method.sums = static_cast<Sums>(*sums);
+  method.stage = multiple_of(kRunSamples, settings, "stage", kMaxChunkSamples);
+  method.columns = settings.integer("columns", 1, kMaxPassColumns);
   return method;
 }
 
@@ -107,8 +123,13 @@ Method parse_method(std::string_view text) {
 }
 
 PathCode role_code(const Method& method, const Role& role, const std::string& identifier) {
-  check_parameter(*role.path, role.parameter);
-  return role.path->code({role.parameter, method.reduction, identifier, method.rounding});
+  return role.path->code(path_request(method, role, identifier));
+}
+
+PathCode role_facts(const Method& method, const Role& role) {
+  PathRequest request = path_request(method, role, "path");
+  request.needs_text = false;
+  return role.path->code(request);
 }
 
 bool is_modelled(const Method& method) {
@@ -162,6 +183,9 @@ std::string to_string(const Method& method) {
   add("groups", method.groups);
   add("unroll", method.unroll);
   add("chunk", method.chunk);
+  if (method.sums) text += ",sums=" + kSumsNames[static_cast<int>(*method.sums)];
+  add("stage", method.stage);
+  add("columns", method.columns);
   return text;
 }
 

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "fourier_sum/extent.hpp"
+#include "fourier_sum/gpu/skeletons/arguments.cuh"
 #include "fourier_sum/paths.hpp"
 
 namespace polytrig::fourier_sum {
@@ -20,7 +22,12 @@ enum class Phases {
   mma,    ///< Tensor cores, a warp at a time.
   wgmma,  ///< Tensor cores, four warps at a time.
   f64,
+  dmma,         ///< Tensor cores, in double.
+  compensated,  ///< In double, and each product loses its whole turns before it is rounded.
 };
+
+/// The tensor cores' instruction for a half path's weighted sums.
+enum class Sums { mma, wgmma };
 
 /// One path of a method, with the warps of each block that run it and its share of the samples.
 struct Role {
@@ -30,8 +37,16 @@ struct Role {
   std::optional<double> share;  ///< The fraction of the samples that it sums.
   std::optional<int> warps;
 
+  [[nodiscard]] bool has_half_phases() const {
+    return phases == Phases::mma || phases == Phases::wgmma;
+  }
+
+  [[nodiscard]] bool has_double_phases() const {
+    return phases == Phases::f64 || phases == Phases::dmma || phases == Phases::compensated;
+  }
+
   [[nodiscard]] bool uses_tensor_cores() const {
-    return phases && phases != Phases::fma && phases != Phases::f64;
+    return has_half_phases() || phases == Phases::dmma;
   }
 };
 
@@ -40,15 +55,26 @@ struct Method {
   Period reduction = Period::full;   ///< How far `poly` reduces the phase.
   Rounding rounding = Rounding::rn;  ///< The rounding mode of `poly`'s FMAs.
   std::optional<int> tile;           ///< Voxels for each warp.
-  std::optional<int> groups;         ///< Tiles of voxels for each block.
+  std::optional<int> groups;         ///< Warps that share a stream of samples.
   std::optional<int> unroll;
-  std::optional<int> chunk;                   ///< The most samples in shared memory at once.
+  std::optional<int> chunk;                   ///< The most samples in one running sum.
   std::vector<std::string> compiler_options;  ///< For NVRTC. They have no spelling.
   /// Its f64 phases come from an input's own doubles. complete() sets this; it has no spelling.
   bool reads_doubles = false;
+  std::optional<Sums> sums{};
+  std::optional<int> stage{};    ///< Samples that are copied to shared memory at once.
+  std::optional<int> columns{};  ///< For each pass over the pairs.
+
+  /// What complete() fitted the method to. None of it has a spelling.
+  struct Fitting {
+    SumForm form;
+    int architecture = 90;
+    double phase_turns = 0;
+    bool has_double_totals = false;
+    int ring_stages = 4;  ///< 1 if the crews are too many for shared memory to hold more.
+  } fitted{};
 };
 
-constexpr int kMaxRoles = 4;
 constexpr int kMaxWarps = 32;
 
 /// Takes any letter case, and runs no solver. Throws InputError. `best` is not a method but a
@@ -60,6 +86,9 @@ Method parse_method_unchecked(std::string_view text);
 
 /// What the role's path generates for it. `identifier` is a name that the definitions may take.
 PathCode role_code(const Method& method, const Role& role, const std::string& identifier = "path");
+
+/// The same without the source text, so that it runs no solver.
+PathCode role_facts(const Method& method, const Role& role);
 
 /// Whether one of its paths models hardware that does not exist.
 bool is_modelled(const Method& method);

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "fourier_sum/gpu/tables.hpp"
 #include "kernels/families/sincos_turns.hpp"
 #include "kernels/program/number_type.hpp"
 #include "kernels/sfu/unit.hpp"
@@ -16,8 +17,6 @@
 
 namespace polytrig::fourier_sum {
 namespace {
-
-constexpr double kHalfRounding = 0x1p-11;
 
 /// A bound for a minimax sine of this odd degree within `radians`, and for its cosine.
 double polynomial_error(int degree, double radians, double rounding) {
@@ -35,9 +34,11 @@ PathCode polynomial_code(const PathRequest& request) {
   const int parts = request.reduction == Period::quarter ? 4
                     : request.reduction == Period::half  ? 2
                                                          : 1;
-  PathCode code{
-      kernels::sincos_turns_source(request.identifier, degree, request.reduction, request.rounding),
-      fmt::format("InTurns<{}>", request.identifier), 6.5 + degree};
+  PathCode code{"", fmt::format("InTurns<{}>", request.identifier), 6.5 + degree};
+  if (request.needs_text) {
+    code.definitions = kernels::sincos_turns_source(request.identifier, degree, request.reduction,
+                                                    request.rounding);
+  }
   const double rounding = (request.rounding == Rounding::rn ? 1 : 2) * kFloatRounding;
   code.max_error = polynomial_error(degree, std::numbers::pi / parts, rounding);
   return code;
@@ -54,7 +55,12 @@ PathCode library_code(const char* type, double issue_clocks, int unit_roundings)
 /// CUDA's guide gives 2^-21.19 within half a turn. The instruction takes turns, so the phase is
 /// scaled twice, the second time toward zero.
 PathCode sfu_code(const PathRequest& /*request*/) {
-  return {.type = "Sfu", .issue_clocks = 7, .max_error = 5e-7, .unit_roundings = 5};
+  return {.type = "Sfu",
+          .issue_clocks = 7,
+          .max_error = 5e-7,
+          .unit_roundings = 5,
+          .rms_error = 3e-7,
+          .sfu_clocks = 16};
 }
 
 std::string half_horner(const char* function, int degree, Basis basis) {
@@ -73,79 +79,40 @@ std::string half_horner(const char* function, int degree, Basis basis) {
 
 PathCode half_polynomial_code(const PathRequest& request) {
   const int degree = request.parameter.degree.value();
-  PathCode code{
-      "#include \"fourier_sum/skeletons/half_polynomial.cuh\"\n",
-      fmt::format("HalfPolynomial<{}, {}>", half_horner("sin(2*pi*x)", degree, Basis::odd),
-                  half_horner("cos(2*pi*x)", degree + 1, Basis::even)),
-      6.0 + 0.75 * degree};
+  PathCode code{.definitions = "#include \"fourier_sum/gpu/skeletons/half_polynomial.cuh\"\n",
+                .issue_clocks = 6.0 + 0.75 * degree,
+                .units_per_turn = 1};
+  if (request.needs_text) {
+    code.type =
+        fmt::format("HalfPolynomial<{}, {}>", half_horner("sin(2*pi*x)", degree, Basis::odd),
+                    half_horner("cos(2*pi*x)", degree + 1, Basis::even));
+  }
   // The weight is complex, so it mixes the two errors. It and the phase are rounded to halves too.
   code.max_error = std::numbers::sqrt2 * polynomial_error(degree, std::numbers::pi, kHalfRounding) +
                    3 * kHalfRounding;
   return code;
 }
 
-/// A Segment of skeletons/circle.cuh.
-struct TableLayout {
-  int degree;
-  int segments;
-  int stride_bytes;
-  int place_bits = 0;  ///< Of a fixed-point phase, below the segment's index.
-};
-
-/// On a segment, e^(i r) = cos r (1 + i tan r). The solver fits the two factors.
-PathCode circle_code(const char* skeleton, const char* type, const std::string& name,
-                     const TableLayout& layout) {
-  const auto fit_segment = [&](const char* function, Basis basis) {
-    const std::vector<int> powers = powers_up_to(std::max(layout.degree, 1), basis);
-    const std::string half_width = fmt::format("pi/{}", layout.segments);
-    return polytrig::fit({.function = function, .lo = "0", .hi = half_width, .powers = powers});
-  };
-  const double slope = layout.degree > 0 ? fit_segment("tan(x)", Basis::odd).coefficients[0] : 0;
-  const std::vector<double> gain = fit_segment("cos(x)", Basis::even).coefficients;
-  const double curvature = layout.degree > 1 ? gain[1] / (slope * slope) : 0;
-  return {.definitions = fmt::format(
-              "#include \"fourier_sum/skeletons/{}\"\nstruct {} {{\n"
-              "  static constexpr int kCount = {}, kStride = {}, kPlaceBits = {};\n"
-              "  static constexpr double kSlope = {:a}, kGain = {:a}, kCurvature = {:a};\n}};\n",
-              skeleton, name, layout.segments, layout.stride_bytes, layout.place_bits, slope,
-              gain[0], curvature),
-          .type = fmt::format("{}<{}>", type, name),
-          .table_bytes = layout.segments * layout.stride_bytes};
-}
-
-PathCode table_code(const PathRequest& request) {
-  const int degree = request.parameter.degree.value();
-  const TableLayout layout = degree == 1 ? TableLayout{1, 1024, 128} : TableLayout{2, 256, 256};
-  PathCode code = circle_code("table.cuh", "Table", request.identifier, layout);
-  code.issue_clocks = 8.0 + degree;
-  // What a line leaves of cos r, or a parabola of sin r, and the roundings of entry and rest.
-  const double rest = std::numbers::pi / layout.segments;
-  code.max_error = (degree == 1 ? rest * rest / 4 : rest * rest * rest / 8) + 10 * kFloatRounding;
-  code.unit_roundings = 3;
-  return code;
-}
-
-PathCode half_table_code(const PathRequest& request) {
-  const int degree = request.parameter.degree.value();
-  const TableLayout layout =
-      degree == 0 ? TableLayout{0, 2048, 64, 6} : TableLayout{1, 256, 256, 8};
-  PathCode code = circle_code("half_table.cuh", "HalfTable", request.identifier, layout);
-  code.issue_clocks = 3.85 + degree;
-  // The entry and the weight are halves. The fixed-point phase is a sum of twelve products, each
-  // cut off to half a unit or better, and is cut off again as a whole.
-  constexpr double kLostUnits = 8;
-  const double rest = std::numbers::pi / layout.segments;
-  code.max_error = (degree == 0 ? rest : rest * rest / 4) + 1.8 * kHalfRounding +
-                   kLostUnits * 2 * rest / (1 << layout.place_bits);
-  // What kTurnGrid in half_table.cuh allows, however the phase divides among the axes.
-  code.max_phase_turns = degree == 0 ? 100 : 400;
+PathCode half_sfu_code(const PathRequest& request, int words) {
+  PathCode code = sfu_code(request);
+  code.definitions = "#include \"fourier_sum/gpu/skeletons/half_sfu.cuh\"\n";
+  code.type = fmt::format("HalfSfu<{}>", words);
+  code.words = words;
+  code.is_split = words == 2;
+  code.issue_clocks = code.is_split ? 13 : 7.5;
+  code.max_error += code.is_split ? 2e-6 : 1.8 * kHalfRounding;
+  code.rms_error = code.is_split ? 6e-7 : kHalfVectorError;
   return code;
 }
 
 PathCode unit_code(const PathRequest& request) {
-  const kernels::SineUnit unit = kernels::build_unit(kernels::parse_unit_design(request.parameter));
-  return {kernels::unit_source(unit, request.identifier),
-          fmt::format("InTurns<{}>", request.identifier), 60};
+  PathCode code{"", fmt::format("InTurns<{}>", request.identifier), 60};
+  if (request.needs_text) {
+    const kernels::SineUnit unit =
+        kernels::build_unit(kernels::parse_unit_design(request.parameter));
+    code.definitions = kernels::unit_source(unit, request.identifier);
+  }
+  return code;
 }
 
 }  // namespace
@@ -189,6 +156,35 @@ const std::vector<Path>& all_paths() {
        .default_parameter = "1",
        .gpu_part = "tensor cores",
        .degrees = Degrees{0, 1}},
+      {.name = "blend16",
+       .code = blend_code,
+       .kind = PathKind::half_path,
+       .parameter = "EIGHTHS",
+       .default_parameter = "3",
+       .gpu_part = "tensor cores",
+       .degrees = Degrees{0, 7}},
+      {.name = "table32",
+       .code = split_table_code,
+       .kind = PathKind::half_path,
+       .parameter = "BITS",
+       .default_parameter = "20",
+       .gpu_part = "tensor cores",
+       .degrees = Degrees{17, 20, 3}},
+      {.name = "table64",
+       .code = double_table_code,
+       .kind = PathKind::double_path,
+       .parameter = "DEGREE",
+       .default_parameter = "4",
+       .gpu_part = "shared memory",
+       .degrees = Degrees{3, 4}},
+      {.name = "sfu16",
+       .code = [](const PathRequest& request) { return half_sfu_code(request, 1); },
+       .kind = PathKind::half_path,
+       .gpu_part = "tensor cores"},
+      {.name = "sfu32",
+       .code = [](const PathRequest& request) { return half_sfu_code(request, 2); },
+       .kind = PathKind::half_path,
+       .gpu_part = "tensor cores"},
       {.name = "unit",
        .code = unit_code,
        .parameter = "DESIGN",
@@ -217,9 +213,13 @@ void check_parameter(const Path& path, const PathParameter& parameter) {
   const int degree = parameter.degree.value_or(-1);
   if (degree >= lowest && degree <= highest && (degree - lowest) % step == 0) return;
   if (parameter.empty()) throw InputError("the method needs a degree after a colon, as in poly:7");
-  throw InputError(fmt::format("the degree must be {} from {} to {}, not '{}'",
-                               step == 2 ? "the sine's, an odd number" : "a number", lowest,
-                               highest, parameter.c_str()));
+  const std::string allowed =
+      highest == lowest + step
+          ? fmt::format("{} or {}", lowest, highest)
+          : fmt::format("{} from {} to {}", step == 2 ? "the sine's, an odd number" : "a number",
+                        lowest, highest);
+  throw InputError(fmt::format("the {} must be {}, not '{}'", lower_case(path.parameter), allowed,
+                               parameter.c_str()));
 }
 
 }  // namespace polytrig::fourier_sum

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <limits>
+#include <numbers>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,13 +28,17 @@ struct PathRequest {
   Period reduction;
   std::string identifier;  ///< A name that the definitions may take.
   Rounding rounding = Rounding::rn;
+  int axes = 3;
+  double phase_turns = 0;  ///< The range that a path should hold, if it can adapt.
+  bool has_double_phases = false;
+  bool needs_text = true;  ///< Without it, PathCode has only its numbers, and no solver runs.
 };
 
 struct PathCode {
   std::string definitions;  ///< Source text, for global scope.
   std::string type;         ///< The name of the path's type, within polytrig::fourier_sum.
-  /// About how many clocks of a warp scheduler one pair of a voxel and a sample takes. It only
-  /// guides the default shares.
+  /// About how many clocks of a warp scheduler one pair of a voxel and a sample takes, with
+  /// phases from the tensor cores and one real weight.
   double issue_clocks = 0;
   int table_bytes = 0;
   double max_phase_turns = std::numeric_limits<double>::infinity();
@@ -41,15 +46,39 @@ struct PathCode {
   double max_error = std::numeric_limits<double>::infinity();
   /// How many more roundings a float phase suffers in being converted to the path's unit of angle.
   int unit_roundings = 0;
+
+  /// The RMS error of exp(i phase) over a turn, given an exact phase. 0 stands for max_error.
+  double rms_error = 0;
+  /// For how many clocks a warp's pair holds these units, per scheduler that shares them.
+  double sfu_clocks = 0, shared_clocks = 0;
+  int double_operations = 0;
+
+  /// The rest is for half paths. See gpu/skeletons/matrix_worker.cuh and half_phases.cuh.
+  int words = 1;
+  bool is_split = false;  ///< Its two words reach a float's accuracy, so the weights must too.
+  double units_per_turn = 2 * std::numbers::pi;
+  bool is_fixed_point = false;
+  bool converts_phases = false;  ///< To integers, with an instruction of its own.
+  bool reads_double_phases = false;
+  int turn_grid = 0;
+  int sfu_eighths = 0;  ///< Of the pairs, which escape a table's error. rms_error leaves this out.
 };
 
 /// The most that rounding to a float changes a number, relative to that number.
 constexpr double kFloatRounding = 0x1p-24;
+constexpr double kHalfRounding = 0x1p-11;
+
+/// Shared memory serves one pass of 128 bytes a clock, and four schedulers take turns at it.
+constexpr double kSharedPassClocks = 4;
+
+/// The RMS error of a unit vector whose two parts are rounded to halves.
+constexpr double kHalfVectorError = 1.8e-4;
 
 enum class PathKind {
-  function,    ///< Its type is a struct as in skeletons/functions.cuh.
-  float_path,  ///< As in skeletons/calls.cuh.
-  half_path,   ///< As in skeletons/half_worker.cuh; it always runs on the tensor cores.
+  function,     ///< Its type is a struct as in skeletons/functions.cuh.
+  float_path,   ///< As in gpu/skeletons/phasor.cuh.
+  half_path,    ///< As in gpu/skeletons/matrix_worker.cuh; it always runs on the tensor cores.
+  double_path,  ///< As in gpu/skeletons/phasor.cuh; its phases and sums are doubles too.
 };
 
 /// The degrees that a path takes: lowest, lowest + step, and so on up to highest.

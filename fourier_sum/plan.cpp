@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
+#include "fourier_sum/gpu/shape.hpp"
 #include "fourier_sum/paths.hpp"
-#include "fourier_sum/skeletons/arguments.cuh"
 #include "polytrig/error.hpp"
 #include "runtime/architecture.hpp"
 
@@ -16,27 +15,16 @@ namespace {
 
 using runtime::kTensorArchitecture;
 
-/// The only one with wgmma.
-constexpr int kWarpgroupArchitecture = 90;
-/// Beyond this, k in radians could overflow a float.
+/// Beyond this, k in radians could overflow a float on the CPU.
 constexpr double kMaxFloatK = 1e37;
-/// For the scales and the ranking that a block keeps outside its dynamic shared memory.
-constexpr int kStaticSharedBytes = 1152;
-/// Fewer samples than this do not repay a block's set-up.
-constexpr int kMinSplitSamples = 256;
 /// A warp's sine and cosine occupy the special-function unit for this long.
 constexpr double kSfuClocks = 16;
 /// What phases cost a scheduler when the tensor cores do not make them.
 constexpr double kDotProductClocks = 2;
-
-int divide_up(long long a, long long b) { return static_cast<int>((a + b - 1) / b); }
-int round_up(long long a, int multiple) { return divide_up(a, multiple) * multiple; }
+/// An FMA of three registers can hold its scheduler for a second clock.
+constexpr double kFloatPathSlowdown = 1.27;
 
 bool is_sfu(const Role& role) { return role.path->name == "__sinf"; }
-
-[[noreturn]] void refuse(const Method& method, const std::string& reason) {
-  throw InputError(fmt::format("method '{}' {}", method_name(method), reason));
-}
 
 void check_cpu(const Method& method) {
   if (method.rounding != Rounding::rn) {
@@ -47,8 +35,9 @@ void check_cpu(const Method& method) {
       refuse(method, fmt::format("needs a GPU: it uses {}", role.path->gpu_part));
     }
     if (role.uses_tensor_cores()) refuse(method, "needs a GPU: it uses tensor cores");
+    if (role.phases == Phases::compensated) refuse(method, "needs a GPU for phases=compensated");
     if (method.roles.size() > 1 || role.warps || method.tile || method.groups || method.unroll ||
-        method.chunk) {
+        method.chunk || method.sums || method.stage || method.columns) {
       refuse(method, "needs a GPU: it sets the shape of a GPU kernel");
     }
   }
@@ -66,6 +55,13 @@ void choose_phases(Method& method, const Extent& extent, const DeviceLimits& lim
       const bool is_plain = method.roles.size() == 1 && role.path->kind == PathKind::function;
       role.phases = fits_float ? Phases::fma : Phases::f64;
       if (is_half || (fits_float && has_tensor && !is_plain)) role.phases = Phases::mma;
+      if (role.path->kind == PathKind::double_path) role.phases = Phases::f64;
+    }
+    if (role.path->kind == PathKind::double_path && !role.has_double_phases()) {
+      refuse(method, fmt::format("needs phases in double for {}", role.path->name));
+    }
+    if (is_half && role.phases == Phases::dmma && !role_facts(method, role).reads_double_phases) {
+      refuse(method, fmt::format("needs phases=mma or wgmma for {}", role.path->name));
     }
     if (is_half && !role.uses_tensor_cores()) {
       refuse(method, fmt::format("needs phases from the tensor cores for {}", role.path->name));
@@ -73,16 +69,19 @@ void choose_phases(Method& method, const Extent& extent, const DeviceLimits& lim
     if (role.uses_tensor_cores() && !has_tensor) {
       refuse(method, fmt::format("needs the tensor cores of sm_{} or newer", kTensorArchitecture));
     }
-    if (role.phases == Phases::wgmma && limits.architecture != kWarpgroupArchitecture) {
-      refuse(method, fmt::format("needs sm_{} for phases=wgmma", kWarpgroupArchitecture));
+    const bool needs_wgmma = role.phases == Phases::wgmma || method.sums == Sums::wgmma;
+    if (needs_wgmma && limits.architecture != kWarpgroupArchitecture) {
+      refuse(method, fmt::format("needs sm_{} for wgmma", kWarpgroupArchitecture));
     }
   }
 }
 
 void check_phase_range(const Method& method, const Extent& extent) {
   for (const Role& role : method.roles) {
-    double limit = role.phases == Phases::f64 ? kMaxDoublePhaseTurns : kMaxFloatPhaseTurns;
-    limit = std::min(limit, role_code(method, role).max_phase_turns);
+    if (role.phases == Phases::compensated && extent.phase_turns <= kMaxAxes * kMaxDoublePhaseTurns)
+      continue;
+    double limit = role.has_double_phases() ? kMaxDoublePhaseTurns : kMaxFloatPhaseTurns;
+    limit = std::min(limit, role_facts(method, role).max_phase_turns);
     if (extent.phase_turns > limit) {
       refuse(method,
              fmt::format(
@@ -107,11 +106,12 @@ void choose_shares(Method& method) {
   double others = 0;
   double sfu_clocks = 0;
   for (const Role& role : method.roles) {
-    clocks.push_back(role_code(method, role).issue_clocks +
+    clocks.push_back(role_facts(method, role).issue_clocks +
                      (role.uses_tensor_cores() ? 0 : kDotProductClocks));
     if (is_sfu(role)) {
       sfu_clocks = clocks.back();
     } else {
+      if (role.path->kind != PathKind::half_path) clocks.back() *= kFloatPathSlowdown;
       other_rate += 1 / clocks.back();
       ++others;
     }
@@ -127,80 +127,6 @@ void choose_shares(Method& method) {
         is_sfu(method.roles[i]) ? sfu_share / sfu_roles : (1 - sfu_share) / clocks[i] / other_rate;
     method.roles[i].share = std::round(1000 * share) / 1000;
   }
-}
-
-/// The warps of a warpgroup share their samples, so they must be in different groups.
-int group_multiple(const Method& method) {
-  const auto uses_wgmma = [](const Role& role) { return role.phases == Phases::wgmma; };
-  return std::any_of(method.roles.begin(), method.roles.end(), uses_wgmma) ? 4 : 1;
-}
-
-struct BlockShape {
-  int warps, tile, unroll;
-};
-
-/// What the tuner finds on Hopper, for the baseline as for the others.
-BlockShape default_shape(const Method& method) {
-  const auto is_half = [](const Role& role) { return role.path->kind == PathKind::half_path; };
-  // Few warps leave each the registers for a large tile, which shares each operand more widely.
-  if (std::any_of(method.roles.begin(), method.roles.end(), is_half)) return {16, 128, 4};
-  if (method.roles.size() > 1) return {32, 64, 2};
-  if (method.roles[0].phases != Phases::fma) return {16, 64, 2};
-  return method.roles[0].path->name == "sinf" ? BlockShape{32, 32, 2} : BlockShape{32, 128, 2};
-}
-
-void choose_shape(Method& method) {
-  const BlockShape shape = default_shape(method);
-  method.tile = method.tile.value_or(shape.tile);
-  method.unroll = method.unroll.value_or(shape.unroll);
-  // Multiples of 4 give each of a multiprocessor's four schedulers the same team.
-  const int each = shape.warps / static_cast<int>(method.roles.size()) / 4 * 4;
-  int total = 0;
-  for (Role& role : method.roles) {
-    role.warps = role.warps.value_or(each);
-    total += *role.warps;
-    const int groups = method.groups.value_or(group_multiple(method));
-    if (groups % group_multiple(method) != 0)
-      refuse(method, "needs groups in fours for phases=wgmma");
-    if (*role.warps % groups != 0) {
-      refuse(method, fmt::format("cannot divide {} warps into {} groups", *role.warps, groups));
-    }
-  }
-  if (total > kMaxWarps)
-    refuse(method, fmt::format("has {} warps; the limit is {}", total, kMaxWarps));
-}
-
-/// More groups share each staged sample among more voxels; fewer spread the voxels more evenly.
-int best_groups(const Method& method, const Extent& extent, const DeviceLimits& limits) {
-  // Starting and ending a span costs about as much as summing this many more voxels.
-  constexpr double kSpanOverheadVoxels = 24;
-  int best = 1;
-  double least_cost = std::numeric_limits<double>::infinity();
-  const int multiple = group_multiple(method);
-  for (int groups = multiple; groups <= kMaxWarps; groups += multiple) {
-    const auto divides = [&](const Role& role) { return *role.warps % groups == 0; };
-    if (!std::all_of(method.roles.begin(), method.roles.end(), divides)) continue;
-    const int span = groups * *method.tile;
-    const int rounds = divide_up(divide_up(extent.voxels, span), limits.multiprocessors);
-    const double cost = rounds * (span + kSpanOverheadVoxels);
-    if (cost < least_cost) {
-      least_cost = cost;
-      best = groups;
-    }
-  }
-  return best;
-}
-
-void choose_chunk(Method& method, const DeviceLimits& limits) {
-  const BlockLayout block = block_layout(method);
-  const int room = limits.max_shared_bytes - kStaticSharedBytes;
-  const int needed = block.shared_bytes(method.chunk.value_or(kMinSplitSamples));
-  if (needed > room) {
-    refuse(method,
-           fmt::format("needs {} bytes of shared memory, and this GPU has {}", needed, room));
-  }
-  const int fitting = (room - block.fixed_bytes) / block.sample_bytes;
-  method.chunk = method.chunk.value_or(std::min(3072, fitting / kSampleQuantum * kSampleQuantum));
 }
 
 }  // namespace
@@ -220,20 +146,20 @@ DeviceLimits limits_for_architecture(int architecture) {
 }
 
 Method complete(Method method, const Extent& extent, const DeviceLimits& limits) {
+  method.fitted = {extent.form, limits.architecture, extent.phase_turns};
   if (limits.device == Device::cpu) check_cpu(method);
   choose_phases(method, extent, limits);
   check_phase_range(method, extent);
   method.reads_doubles =
-      extent.is_rounded && std::ranges::any_of(method.roles, [](const Role& role) {
-        return role.phases == Phases::f64;
-      });
+      extent.is_rounded && std::ranges::any_of(method.roles, &Role::has_double_phases);
   if (limits.device == Device::cpu) return method;
 
   choose_shares(method);
-  choose_shape(method);
-  if (!method.groups) method.groups = best_groups(method, extent, limits);
-  choose_chunk(method, limits);
-  return method;
+  return with_launch_shape(method, extent, limits);
+}
+
+void refuse(const Method& method, const std::string& reason) {
+  throw InputError(fmt::format("method '{}' {}", method_name(method), reason));
 }
 
 bool can_run(const Method& method, const Extent& extent, const DeviceLimits& limits) {
@@ -243,36 +169,6 @@ bool can_run(const Method& method, const Extent& extent, const DeviceLimits& lim
   } catch (const InputError&) {
     return false;
   }
-}
-
-BlockLayout block_layout(const Method& method) {
-  BlockLayout block;
-  for (const Role& role : method.roles) {
-    // The workers' kSampleBytes, which the kernel checks against these.
-    const int sample_bytes = role.path->kind == PathKind::half_path ? 40
-                             : role.uses_tensor_cores()             ? 36
-                                                                    : 16;
-    block.sample_bytes = std::max(block.sample_bytes, sample_bytes);
-    block.table_bytes += role_code(method, role).table_bytes;
-    block.warps += role.warps.value();
-  }
-  block.fixed_bytes = block.table_bytes + block.warps * method.tile.value() * 2 * sizeof(float);
-  return block;
-}
-
-GridLayout grid_layout(const Method& method, const Extent& extent, const DeviceLimits& limits) {
-  const int spans = divide_up(extent.voxels, method.groups.value() * method.tile.value());
-  const int splits =
-      std::clamp(limits.multiprocessors / spans, 1, divide_up(extent.samples, kMinSplitSamples));
-  const int split_samples = round_up(divide_up(extent.samples, splits), kSampleQuantum);
-  const int chunks = divide_up(split_samples, method.chunk.value());
-  // A block that fills a multiprocessor stays for further spans, and so sets up only once.
-  const bool stays =
-      block_layout(method).warps > kMaxWarps / 2 || block_layout(method).table_bytes > 0;
-  return {.blocks = stays ? std::min(spans, limits.multiprocessors) : spans,
-          .splits = divide_up(extent.samples, split_samples),
-          .split_samples = split_samples,
-          .chunk_samples = round_up(divide_up(split_samples, chunks), kSampleQuantum)};
 }
 
 }  // namespace polytrig::fourier_sum

@@ -12,6 +12,9 @@ constexpr double kMaxFloatPhaseTurns = 1024;
 /// A double has 29 more bits.
 constexpr double kMaxDoublePhaseTurns = kMaxFloatPhaseTurns * 0x1p29;
 
+/// The only architecture with wgmma.
+constexpr int kWarpgroupArchitecture = 90;
+
 /// What a plan needs to know of the device. The defaults are an H100's.
 struct DeviceLimits {
   Device device = Device::cuda;
@@ -30,30 +33,10 @@ DeviceLimits limits_for_architecture(int architecture);
 /// cannot run it or it cannot hold the input's phases.
 Method complete(Method method, const Extent& extent, const DeviceLimits& limits);
 
+/// Throws InputError: "method 'NAME' REASON".
+[[noreturn]] void refuse(const Method& method, const std::string& reason);
+
 /// Whether complete() would accept the method.
 bool can_run(const Method& method, const Extent& extent, const DeviceLimits& limits);
-
-/// The sizes of a completed GPU method's block.
-struct BlockLayout {
-  int warps = 0;
-  int table_bytes = 0;
-  int sample_bytes = 0;  ///< The most that any role takes for a sample.
-  int fixed_bytes = 0;   ///< Tables and sums.
-
-  [[nodiscard]] int threads() const { return 32 * warps; }
-  [[nodiscard]] int shared_bytes(int samples) const { return fixed_bytes + samples * sample_bytes; }
-};
-
-BlockLayout block_layout(const Method& method);
-
-/// How a completed GPU method's blocks cover an input.
-struct GridLayout {
-  int blocks = 0;  ///< Over the voxels.
-  int splits = 0;  ///< Over the samples.
-  int split_samples = 0;
-  int chunk_samples = 0;
-};
-
-GridLayout grid_layout(const Method& method, const Extent& extent, const DeviceLimits& limits);
 
 }  // namespace polytrig::fourier_sum

@@ -16,6 +16,8 @@ Method filled_from(const Method& tuned, Method method) {
   fill(method.groups, tuned.groups);
   fill(method.unroll, tuned.unroll);
   fill(method.chunk, tuned.chunk);
+  fill(method.sums, tuned.sums);
+  fill(method.stage, tuned.stage);
   return method;
 }
 
@@ -29,7 +31,7 @@ bool may_stand_for(const Method& other, const Method& asked, const Extent& exten
   for (std::size_t i = 0; i < usual.size(); ++i) {
     if (offered[i].phases == usual[i].phases) continue;
     // The tensor cores' phases are the least accurate. Double phases are too slow to gain.
-    if (asked.roles[i].phases || !usual[i].uses_tensor_cores() || offered[i].phases == Phases::f64)
+    if (asked.roles[i].phases || !usual[i].has_half_phases() || offered[i].has_double_phases())
       return false;
   }
   return true;

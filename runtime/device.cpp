@@ -4,6 +4,8 @@
 
 #include <array>
 #include <fstream>
+#include <map>
+#include <mutex>
 
 #include "polytrig/error.hpp"
 #include "runtime/driver.hpp"
@@ -52,12 +54,17 @@ std::string find_gpu_problem() {
 }  // namespace
 
 void require_gpu(std::string_view what) {
-  if (!has_gpu()) throw InputError(fmt::format("{} needs a GPU, but {}", what, gpu_problem()));
+  const std::string problem = find_gpu_problem();
+  if (!problem.empty()) throw InputError(fmt::format("{} needs a GPU, but {}", what, problem));
 }
 
 const Gpu& gpu() {
-  static const Gpu found = query_gpu();
-  return found;
+  static std::mutex mutex;
+  static std::map<int, Gpu> known;
+  const int ordinal = cuda::driver().device_ordinal;
+  const std::lock_guard lock(mutex);
+  if (!known.contains(ordinal)) known.emplace(ordinal, query_gpu());
+  return known.at(ordinal);
 }
 
 void synchronize() { cuda::check(cuda::driver().synchronize(), "running a kernel"); }

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <mutex>
+#include <utility>
+
 #include "polytrig/error.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/shared_library.hpp"
@@ -39,6 +43,12 @@ void bind_driver(const SharedLibrary& library, Driver& api) {
   library.bind(api.record_event, "cuEventRecord");
   library.bind(api.wait_for_event, "cuEventSynchronize");
   library.bind(api.elapsed_ms, "cuEventElapsedTime");
+  library.bind(api.wait_for_stream, "cuStreamSynchronize");
+  library.bind(api.push_context, "cuCtxPushCurrent_v2");
+  library.bind(api.pop_context, "cuCtxPopCurrent_v2");
+  library.bind(api.pointer_attribute, "cuPointerGetAttribute");
+  // Only GPUs from sm_90 on need this, and their drivers have it.
+  if (library.has("cuLaunchKernelEx")) library.bind(api.launch_with_config, "cuLaunchKernelEx");
 }
 
 struct LoadedDriver {
@@ -52,9 +62,7 @@ struct LoadedDriver {
       return;
     }
     bind_driver(*library, api);
-    Status status = api.init(0);
-    if (status == kSuccess) status = api.device(&api.device_ordinal, 0);
-    if (status == kSuccess) status = api.retain_primary_context(&api.context, api.device_ordinal);
+    const Status status = api.init(0);
     if (status != kSuccess) problem = "the NVIDIA driver says: " + describe(status);
   }
 
@@ -71,16 +79,60 @@ const LoadedDriver& loaded_driver() {
   return *loaded;
 }
 
+struct OpenedGpu {
+  Driver api;
+  std::string problem;
+};
+
+/// A context takes time and memory, so a GPU is opened only when it is first used.
+const OpenedGpu& opened_gpu(int ordinal) {
+  static std::mutex mutex;
+  static auto* const opened = new std::map<int, OpenedGpu>;
+  const std::lock_guard lock(mutex);
+  if (const auto found = opened->find(ordinal); found != opened->end()) return found->second;
+
+  const LoadedDriver& loaded = loaded_driver();
+  OpenedGpu gpu{loaded.api, loaded.problem};
+  if (gpu.problem.empty()) {
+    Driver& api = gpu.api;
+    Status status = api.device(&api.device_ordinal, ordinal);
+    if (status == kSuccess) status = api.retain_primary_context(&api.context, api.device_ordinal);
+    if (status != kSuccess) gpu.problem = "the NVIDIA driver says: " + loaded.describe(status);
+  }
+  return opened->emplace(ordinal, std::move(gpu)).first->second;
+}
+
+const Driver& usable_driver(int ordinal) {
+  const OpenedGpu& gpu = opened_gpu(ordinal);
+  if (!gpu.problem.empty()) throw InputError("this needs a GPU, but " + gpu.problem);
+  return gpu.api;
+}
+
+thread_local const Driver* scoped_driver = nullptr;
+
 }  // namespace
 
-std::string_view driver_problem() { return loaded_driver().problem; }
+std::string_view driver_problem() {
+  return scoped_driver != nullptr ? std::string_view() : opened_gpu(0).problem;
+}
 
 const Driver& driver() {
-  const LoadedDriver& loaded = loaded_driver();
-  if (!loaded.problem.empty()) throw InputError("this needs a GPU, but " + loaded.problem);
-  thread_local const Status status = loaded.api.set_context(loaded.api.context);
+  if (scoped_driver != nullptr) return *scoped_driver;
+  static const Driver& first = usable_driver(0);
+  thread_local const Status status = first.set_context(first.context);
   check(status, "selecting the GPU");
-  return loaded.api;
+  return first;
+}
+
+GpuScope::GpuScope(int ordinal) : outer_(scoped_driver) {
+  const Driver& api = usable_driver(ordinal);
+  check(api.push_context(api.context), "selecting the GPU");
+  scoped_driver = &api;
+}
+
+GpuScope::~GpuScope() {
+  Handle context = nullptr;
+  std::exchange(scoped_driver, outer_)->pop_context(&context);
 }
 
 void check(Status status, std::string_view action) {

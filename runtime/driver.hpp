@@ -3,6 +3,7 @@
 // one. Only the classes in this folder call it.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -30,6 +31,21 @@ enum FunctionAttribute : int {
   kLocalBytes = 3,
   kRegisters = 4,
   kMaxDynamicSharedBytes = 8,
+};
+
+enum PointerAttribute : int { kDeviceOrdinal = 9 };
+
+struct LaunchAttribute {
+  enum Id : int { kProgrammaticStreamSerialization = 6 } id;
+  alignas(8) std::array<int, 16> value;
+};
+
+struct LaunchConfig {
+  std::array<unsigned, 3> grid, block;
+  unsigned shared_bytes;
+  Handle stream;
+  const LaunchAttribute* attributes;
+  unsigned attribute_count;
 };
 
 struct Driver {
@@ -63,13 +79,32 @@ struct Driver {
   Status (*record_event)(Handle, Handle);
   Status (*wait_for_event)(Handle);
   Status (*elapsed_ms)(float*, Handle, Handle);
+  Status (*launch_with_config)(const LaunchConfig*, Handle, void**, void**);
+  Status (*wait_for_stream)(Handle);
+  Status (*push_context)(Handle);
+  Status (*pop_context)(Handle*);
+  Status (*pointer_attribute)(void*, PointerAttribute, Address);
 
   int device_ordinal;
   Handle context;
 };
 
-/// The driver, with the first visible GPU current on this thread. Throws InputError without one.
+/// The driver, with a GPU current on this thread: that of the innermost GpuScope, or else the first
+/// visible one. Throws InputError without one.
 const Driver& driver();
+
+/// While this lives, the thread works on one GPU, in the primary context that PyTorch and CuPy use
+/// too. Afterwards the thread's own context is current again. Throws InputError without that GPU.
+class GpuScope {
+ public:
+  explicit GpuScope(int ordinal);
+  GpuScope(const GpuScope&) = delete;
+  GpuScope& operator=(const GpuScope&) = delete;
+  ~GpuScope();
+
+ private:
+  const Driver* outer_;
+};
 
 /// Why there is no usable GPU, or an empty string.
 std::string_view driver_problem();

@@ -18,10 +18,22 @@ int function_attribute(cuda::Handle function, cuda::FunctionAttribute which) {
 }  // namespace
 
 void Kernel::launch_with(const LaunchShape& shape, void** arguments) const {
-  const auto& [grid, block, shared_bytes] = shape;
-  cuda::check(cuda::driver().launch(function_, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                                    shared_bytes, nullptr, arguments, nullptr),
-              action_);
+  const auto& [grid, block, shared_bytes, stream, starts_early] = shape;
+  const cuda::Driver& api = cuda::driver();
+  if (!starts_early) {
+    cuda::check(api.launch(function_, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                           shared_bytes, stream, arguments, nullptr),
+                action_);
+    return;
+  }
+  const cuda::LaunchAttribute early{cuda::LaunchAttribute::kProgrammaticStreamSerialization, {1}};
+  const cuda::LaunchConfig config{{grid.x, grid.y, grid.z},
+                                  {block.x, block.y, block.z},
+                                  static_cast<unsigned>(shared_bytes),
+                                  stream,
+                                  &early,
+                                  1};
+  cuda::check(api.launch_with_config(&config, function_, arguments, nullptr), action_);
 }
 
 void Kernel::allow_shared_bytes(std::size_t bytes) const {

@@ -1,4 +1,4 @@
-// Loading a cubin and launching its kernels. All work goes to the default stream.
+// Loading a cubin and launching its kernels.
 #pragma once
 
 #include <array>
@@ -17,6 +17,10 @@ struct Extent {
 struct LaunchShape {
   Extent grid, block;
   std::size_t shared_bytes = 0;  ///< Dynamic; see Kernel::allow_shared_bytes for more than 48 KiB.
+  void* stream = nullptr;        ///< A CUstream; by default, the default stream.
+  /// From sm_90 on: the kernel may start before the previous one in the stream has ended. It must
+  /// then wait for that one itself, with `griddepcontrol.wait`.
+  bool starts_early = false;
 };
 
 /// A __global__ function. It keeps its module loaded.

@@ -73,6 +73,8 @@ Artifacts run_nvrtc(const Source& source, const std::string& target) {
     sets_dialect |= option.starts_with("-std") || option.starts_with("--std");
   }
   options.insert(options.end(), {target.c_str(), "--ptxas-options=-v"});
+  // Without this, NVRTC takes a generic lambda for host code.
+  options.emplace_back("-default-device");
   // Where a driver is installed, NVRTC's own cache answers --use_fast_math with the code of an
   // earlier compilation without it. It also withholds ptxas's report.
   if (nvrtc_version() >= kFirstCachingNvrtc) options.push_back("--no-cache");

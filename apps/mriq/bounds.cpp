@@ -4,15 +4,18 @@
 #include <limits>
 #include <numbers>
 
+#include "fourier_sum/gpu/errors.hpp"
+#include "fourier_sum/gpu/worker.hpp"
+
 namespace polytrig::apps::mriq {
 namespace {
 
 /// Each rounding is of a number no larger than the extent's phase.
 double phase_error_turns(const fourier_sum::Role& role, const fourier_sum::PathCode& code,
                          const Extent& extent) {
-  if (role.phases == fourier_sum::Phases::f64) {
-    // Three roundings in double, and those of the half turn that is left, as a float.
-    return 3 * 0x1p-53 * extent.phase_turns +
+  if (role.has_double_phases()) {
+    // Four roundings in double, and those of the half turn that is left, as a float.
+    return 4 * 0x1p-53 * extent.phase_turns +
            (1 + code.unit_roundings) * fourier_sum::kFloatRounding / 2;
   }
   const int other_roundings = code.unit_roundings + (extent.is_rounded ? 2 : 0);
@@ -20,23 +23,28 @@ double phase_error_turns(const fourier_sum::Role& role, const fourier_sum::PathC
     return (3 + other_roundings) * fourier_sum::kFloatRounding * extent.phase_turns;
   // Splitting into halves loses 8 roundings' worth, and the tensor cores cut off each of twelve
   // products and their sums. Small parts underflow, which costs the same at any phase.
-  return ((26 + other_roundings) * extent.phase_turns + 6) * fourier_sum::kFloatRounding;
+  // A half path's two dithers add up to a turn.
+  const double turns =
+      extent.phase_turns + (role.path->kind == fourier_sum::PathKind::half_path ? 1 : 0);
+  return ((26 + other_roundings) * turns + 6) * fourier_sum::kFloatRounding;
 }
 
-/// The most roundings that a term meets before its sum goes on in double.
+/// The most roundings that a term meets in floats.
 int sum_roundings(const Method& method, const Problem& problem) {
   const int samples = problem.extent().samples;
   if (problem.device() == Device::cpu) return std::min(samples, fourier_sum::kCpuChunkSamples);
+  const int terms = std::min(samples, method.chunk.value());
   int most = 0;
   for (const fourier_sum::Role& role : method.roles) {
-    const int slices = role.warps.value() / method.groups.value();
-    const int terms =
-        std::min(samples, method.chunk.value() / slices + fourier_sum::kSampleQuantum);
-    // On the tensor cores a term is two products, and they and their sums are cut off.
-    most =
-        std::max(most, role.path->kind == fourier_sum::PathKind::half_path ? 3 * terms : terms + 2);
+    const fourier_sum::Worker worker = worker_of(method, role);
+    // A tensor worker's lanes divide the terms by four. On the tensor cores a term is two products,
+    // and they and their sums are cut off.
+    most = std::max(most, worker.kind == fourier_sum::WorkerKind::scalar   ? terms
+                          : worker.kind == fourier_sum::WorkerKind::tensor ? terms / 4 + 4
+                                                                           : 3 * terms + 16);
   }
-  return most;
+  // Few samples leave a total few parts, whatever its type.
+  return most + std::min(samples, fourier_sum::kMostFloatTotalParts);
 }
 
 }  // namespace
@@ -46,7 +54,7 @@ double term_error_bound(const Method& method, const Extent& extent) {
   constexpr int kWeightRoundings = 6;
   double worst = 0;
   for (const fourier_sum::Role& role : method.roles) {
-    const fourier_sum::PathCode code = role_code(method, role);
+    const fourier_sum::PathCode code = role_facts(method, role);
     worst = std::max(worst,
                      code.max_error + 2 * std::numbers::pi * phase_error_turns(role, code, extent));
   }

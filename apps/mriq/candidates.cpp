@@ -1,31 +1,50 @@
 #include "apps/mriq/candidates.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
+
+#include "fourier_sum/gpu/cost.hpp"
 
 namespace polytrig::apps::mriq {
 namespace {
 
 using Spellings = std::vector<const char*>;
 
-/// In the order of their speed on Hopper. The later ones serve GPUs with less shared memory or
-/// older tensor cores, and inputs with larger phases.
-const Spellings kGpuCandidates = {
-    "__sinf+table16:0", "table16",      "__sinf+table16",   "__sinf+table:1,phases=wgmma/mma",
-    "__sinf+table:1",   "__sinf+table", "mix:7,phases=mma", "mix:9,phases=mma",
-    "__sinf",           "table",        "poly:11",          "sincospif,phases=f64"};
+/// Some are here for GPUs with less shared memory or older tensor cores, and for inputs with larger
+/// phases. The last holds every input.
+const Spellings kGpuCandidates = {"__sinf+table16:0",
+                                  "blend16",
+                                  "table16",
+                                  "__sinf+table16",
+                                  "table32:17",
+                                  "table32",
+                                  "table32,phases=dmma",
+                                  "__sinf+table:1,phases=wgmma/mma",
+                                  "__sinf+table:1",
+                                  "__sinf+table",
+                                  "mix:7,phases=mma",
+                                  "mix:9,phases=mma",
+                                  "__sinf",
+                                  "table",
+                                  "poly:11",
+                                  "sincospif,phases=f64"};
 
+/// In the order of their speed.
 const Spellings kCpuCandidates = {"poly:7", "poly:9", "poly:11", "poly:11,phases=f64",
                                   "sinf,phases=f64"};
 
-/// Filling a table, and ranking the samples for two roles, each cost a few microseconds, which
-/// fewer pairs do not repay.
-constexpr double kMinPairsForTables = 2e7;
-constexpr double kMinPairsForRoles = 2e8;
-
-void put_first(std::vector<Method>& methods, std::string_view spelling) {
-  std::stable_partition(methods.begin(), methods.end(),
-                        [&](const Method& method) { return to_string(method) == spelling; });
+void sort_by_speed(std::vector<Method>& methods, const Extent& extent, const DeviceLimits& limits) {
+  // The model must promise this much before a method goes ahead of the baseline.
+  constexpr double kLeastGain = 1.1;
+  std::multimap<double, Method> by_seconds;
+  for (Method& method : methods) {
+    const double seconds = estimated_seconds(complete(method, extent, limits), extent, limits);
+    const bool is_baseline = method_name(method) == "__sinf";
+    by_seconds.emplace(is_baseline ? seconds / kLeastGain : seconds, std::move(method));
+  }
+  methods.clear();
+  for (auto& [seconds, method] : by_seconds) methods.push_back(std::move(method));
 }
 
 }  // namespace
@@ -37,10 +56,8 @@ std::vector<Method> candidates(const Extent& extent, const DeviceLimits& limits)
     methods.push_back(fourier_sum::parse_method(spelling));
   }
   complete(methods.back(), extent, limits);
-  const double pairs = static_cast<double>(extent.samples) * extent.voxels;
-  if (pairs < kMinPairsForRoles) put_first(methods, "table16");
-  if (pairs < kMinPairsForTables) put_first(methods, "__sinf");
   std::erase_if(methods, [&](const Method& method) { return !can_run(method, extent, limits); });
+  if (on_gpu) sort_by_speed(methods, extent, limits);
   return methods;
 }
 

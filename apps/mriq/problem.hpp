@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "apps/mriq/input.hpp"
+#include "fourier_sum/gpu/points.hpp"
 #include "fourier_sum/plan.hpp"
 #include "fourier_sum/skeletons/arguments.cuh"
 #include "runtime/buffer.hpp"
@@ -26,7 +27,24 @@ class Problem {
   [[nodiscard]] Device device() const { return limits_.device; }
   [[nodiscard]] const InputArrays& arrays() const { return arrays_; }
 
+  /// The voxels and the samples, as a GPU's kernels read them.
+  struct GpuCoordinates {
+    fourier_sum::GpuPoints x, k;
+  };
+
+  /// Only on a GPU. There are doubles only if the input is rounded.
+  [[nodiscard]] const GpuCoordinates& gpu_coordinates(bool in_doubles) const {
+    return gpu_coordinates_[in_doubles ? 1 : 0];
+  }
+
+  /// Only on a GPU: phi as complex numbers.
+  [[nodiscard]] const runtime::DeviceBuffer& gpu_phi() const { return gpu_phi_; }
+
  private:
+  template <class Real>
+  std::array<const Real*, 3> place_points(fourier_sum::GpuPoints& points,
+                                          const std::array<const std::vector<Real>*, 3>& axes);
+
   template <class Real>
   const Real* place(const std::vector<Real>& values);
 
@@ -35,6 +53,8 @@ class Problem {
   Extent extent_;
   DeviceLimits limits_;
   std::vector<runtime::DeviceBuffer> buffers_;
+  std::array<GpuCoordinates, 2> gpu_coordinates_;
+  runtime::DeviceBuffer gpu_phi_;
   InputArrays arrays_{};
 };
 

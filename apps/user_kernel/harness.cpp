@@ -49,7 +49,7 @@ Harness::Harness(Description description) : description_(std::move(description))
 }
 
 std::string Harness::input_hash() const {
-  const auto& [grid, block, shared_bytes] = description_.shape;
+  const auto& [grid, block, shared_bytes, stream, starts_early] = description_.shape;
   const std::string shape = fmt::format("{} {} {} {} {} {} {}", grid.x, grid.y, grid.z, block.x,
                                         block.y, block.z, shared_bytes);
   std::vector<std::string_view> parts = {shape};

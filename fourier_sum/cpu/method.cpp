@@ -78,7 +78,8 @@ int run_inputs(const CpuMethod& method, const SumProfile& sum) {
 double random_error(const CpuMethod& method, const SumProfile& sum) {
   const double run = std::min<double>(run_inputs(method, sum), sum.inputs);
   const double sums = std::sqrt(run) * (method.is_double() ? kDoubleRms : kFloatRms);
-  return std::hypot(phasor_error(method), phase_error(method, sum, &Spread::rms), sums);
+  // With three arguments, std::hypot would turn the infinite error of a modelled unit into NaN.
+  return std::hypot(phasor_error(method), std::hypot(phase_error(method, sum, &Spread::rms), sums));
 }
 
 /// On an input without structure.

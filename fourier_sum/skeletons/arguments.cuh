@@ -14,18 +14,8 @@ struct InputArrays {
   } unrounded{};
 };
 
-struct KernelArguments {
-  InputArrays input;
-  float *q_re, *q_im;
-  /// [split][real, imaginary][voxel]: sums that outlive a chunk. Unused if there is just one chunk.
-  double* totals;
-  int split_samples;  ///< For each blockIdx.y.
-  int chunk_samples;  ///< As many as shared memory holds at once; a multiple of kSampleQuantum.
-};
-
-/// Roles get their samples in runs of this many: a warp's worth, and the widest tensor product's.
-constexpr int kSampleQuantum = 32;
-constexpr int kMaxChunkSamples = 4096;
+/// The most samples in one running sum on a GPU.
+constexpr int kMaxChunkSamples = 16384;
 
 /// On a CPU, float sums of this many samples go into double totals, so that error does not grow
 /// with size.

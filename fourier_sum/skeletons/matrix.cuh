@@ -35,11 +35,17 @@ struct Matrix {
   /// Where a row starts, in elements from `data`.
   [[nodiscard]] POLYTRIG_HOST_DEVICE long long row_offset(long long row) const {
     long long offset = 0;
+    // Rows fit 32 bits. On a GPU, a wider division is a call with branches.
+    auto rest = static_cast<unsigned>(row);
+#ifdef __CUDACC__
+#pragma unroll 1
+#endif
     for (int axis = rank - 1; axis > 0; --axis) {
-      offset += row % shape[axis] * strides[axis];
-      row /= shape[axis];
+      const auto length = static_cast<unsigned>(shape[axis]);
+      offset += rest % length * strides[axis];
+      rest /= length;
     }
-    return offset + row * strides[0];
+    return offset + rest * strides[0];
   }
 };
 

@@ -9,7 +9,7 @@ namespace {
 
 bool leaves_the_multiprocessor(const runtime::Instruction& instruction) {
   const std::string_view opcode = runtime::base_opcode(instruction.opcode);
-  return opcode == "BAR" || opcode == "LDG" || opcode == "STG";
+  return opcode == "BAR" || opcode == "SYNCS" || opcode == "LDG" || opcode == "STG";
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "apps/mriq/candidates.hpp"
 #include "apps/mriq/tuning_file.hpp"
+#include "fourier_sum/gpu/layout.hpp"
 #include "fourier_sum/kernel_source.hpp"
 #include "fourier_sum/neighbours.hpp"
 #include "support/files.hpp"
@@ -159,10 +160,10 @@ TEST(MriqBaselines, OnlyTheFastOneUsesTheSfu) {
 TEST(MriqTuning, NeighboursVaryEachSetting) {
   const auto steps = spellings(neighbours(parse_method("mix:7,shares=0.5"), kLargeExtent, {}));
   for (const char* change :
-       {"shares=0.5156/0.4844", "tile=128", "unroll=4", "phases=wgmma/mma", "groups=8"}) {
+       {"shares=0.5156/0.4844", "tile=128", "unroll=2", "phases=wgmma/mma", "groups=8"}) {
     EXPECT_THAT(steps, Contains(HasSubstr(change)));
   }
-  EXPECT_THAT(steps, Not(Contains(HasSubstr("unroll=2"))));
+  EXPECT_THAT(steps, Not(Contains(HasSubstr("unroll=4"))));
 }
 
 TEST(MriqTuning, TunedMethodsMoveOnlyAsFarAsWasMeasured) {

@@ -75,7 +75,7 @@ TEST_P(MriqMethods, TakeSeveralChunksAndSpans) {
   input.phi_im.assign(4127, 0);
   for (int i = 0; i < 4127; ++i) input.phi_re[i] = i % 8 == 0 ? 1.5F : 1;
   // A coarse path's own errors can add up to more than one sample, but not to a run of 32.
-  const double lost_weight = GetParam().term_error < 1e-4 ? 1 : kSampleQuantum;
+  const double lost_weight = GetParam().term_error < 1e-4 ? 1 : kRunSamples;
   // At the origin all terms point one way, so a lost sample is missing from the sum in full.
   EXPECT_NEAR(checked_output(input).re[0], total_weight(input), lost_weight / 2);
 }
@@ -119,7 +119,10 @@ INSTANTIATE_TEST_SUITE_P(
                       on_gpu("mix:9", 6e-5), on_gpu("table", 6e-5),
                       on_gpu("__sinf+table:1,phases=wgmma/mma", 6e-5), on_gpu("table16", 8e-4),
                       on_gpu("__sinf+table16:0", 2.5e-3), on_gpu("table16:0,phases=wgmma", 2.5e-3),
-                      on_gpu("__sinf+table16+poly16:7", 8e-3)));
+                      on_gpu("__sinf+table16+poly16:7", 8e-3),
+                      on_gpu("blend16,phases=wgmma,sums=wgmma", 2.5e-3), on_gpu("sfu32", 6e-5),
+                      on_gpu("table32", 6e-5), on_gpu("table32,phases=dmma", 2e-5),
+                      on_gpu("table64,phases=compensated", 2e-6)));
 
 TEST(GpuMriqHalfTables, HoldTheirWholePhaseRange) {
   SKIP_WITHOUT_GPU();

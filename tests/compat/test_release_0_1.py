@@ -46,26 +46,28 @@ def test_fit_s_json_keeps_every_field(polytrig):
     assert {name: now[name] for name in stored} == stored
 
 
-def output_hashes(polytrig, stored, device):
-    hashes = {}
-    for method in stored["sha256"]:
-        options = ["--device", device, "--method", method, "--check", "none"]
-        polytrig("mriq", "-i", stored["input"], *options, "-o", "q.out")
-        hashes[method] = hashlib.sha256((polytrig.folder / "q.out").read_bytes()).hexdigest()[:16]
-    return hashes
-
-
 def test_mriq_gives_the_same_bits_on_the_cpu(polytrig):
     stored = json.loads((STORED / "mriq" / "cpu.json").read_text())
-    assert output_hashes(polytrig, stored, "cpu") == stored["sha256"]
+    for method, expected in stored["sha256"].items():
+        options = ["--device", "cpu", "--method", method, "--check", "none"]
+        polytrig("mriq", "-i", stored["input"], *options, "-o", "q.out")
+        output = (polytrig.folder / "q.out").read_bytes()
+        assert hashlib.sha256(output).hexdigest()[:16] == expected, method
 
 
-def test_mriq_gives_the_same_bits_on_hopper(polytrig, gpu):
+def test_mriq_runs_the_methods_that_were_spelt_for_hopper(polytrig, gpu):
+    """The kernels add in another order since, so the stored bits no longer apply."""
     report = polytrig("mriq", "-i", "radial,samples=32,voxels=64", "--method", "sinf").stdout
-    if not re.search("H100 80GB|H200", report):
-        pytest.skip("the stored bits are those of a Hopper card with 132 multiprocessors")
+    if not re.search("H100|H200", report):
+        pytest.skip("the stored methods are for a Hopper card")
     stored = json.loads((STORED / "mriq" / "hopper.json").read_text())
-    assert output_hashes(polytrig, stored, "cuda") == stored["sha256"]
+    methods = [f"--method={method}" for method in stored["sha256"]]
+    results = polytrig.json("mriq", "-i", stored["input"], *methods)["results"]
+    assert len(results) == len(methods)
+    for method, result in zip(stored["sha256"], results, strict=True):
+        assert result["kernel"].split(",chunk")[0] == method.split(",chunk")[0]
+        is_coarse = method.startswith(("poly16", "unit"))
+        assert result["rel_l2_error"] < (2e-2 if is_coarse else 1e-3), method
 
 
 def test_a_config_gives_the_same_points_and_its_results_are_kept(polytrig, tmp_path):

@@ -126,6 +126,10 @@ Status cuDeviceGetAttribute(int* value, int attribute, int) {
 
 Status cuDevicePrimaryCtxRetain(void** context, int) { return give(context, &sticky_status); }
 Status cuCtxSetCurrent(void*) { return kSuccess; }
+Status cuCtxPushCurrent_v2(void*) { return kSuccess; }
+Status cuCtxPopCurrent_v2(void**) { return kSuccess; }
+Status cuStreamSynchronize(void*) { return sticky_status; }
+Status cuPointerGetAttribute(int* ordinal, int, std::uint64_t) { return give(ordinal, 0); }
 Status cuCtxSynchronize() { return sticky_status; }
 
 Status cuMemAlloc_v2(std::uint64_t* address, std::size_t bytes) {
@@ -202,6 +206,14 @@ Status cuLaunchKernel(const Function* function, unsigned grid_x, unsigned grid_y
   if (threads == setting("STUB_GPU_FAULT_THREADS", 0)) sticky_status = kIllegalAddress;
   device_microseconds += kLaunchMicroseconds;
   return kSuccess;
+}
+
+/// A configuration starts with the grid, the block and the shared memory. polytrig uses one only to
+/// start a kernel early, which older GPUs cannot do.
+Status cuLaunchKernelEx(const unsigned* config, const Function* function, void**, void**) {
+  if (architecture() < 90) return kInvalidValue;
+  return cuLaunchKernel(function, config[0], config[1], config[2], config[3], config[4], config[5],
+                        config[6], nullptr, nullptr, nullptr);
 }
 
 Status cuEventCreate(std::int64_t** event, unsigned) {

@@ -1,8 +1,7 @@
 // The polynomial in half precision, two samples an instruction. Whole turns are dropped in float.
 #pragma once
 
-#include "fourier_sum/skeletons/half.cuh"
-#include "fourier_sum/skeletons/worker.cuh"
+#include "fourier_sum/gpu/skeletons/tiles.cuh"
 
 namespace polytrig::fourier_sum {
 
@@ -21,35 +20,35 @@ struct Horner {
 
 /// Sine and Cosine are polynomials in the square of a phase within half a turn of 0.
 template <class Sine, class Cosine>
-class HalfPolynomial {
- public:
-  static constexpr double kUnitsPerTurn = 1;
-  static constexpr float kPhaseOrigin = 0;
-  static constexpr int kTurnGrid = 0;
-  static constexpr int kOffsetBits = 16;
-  static constexpr int kTableBytes = 0;
+struct HalfPolynomial {
+  static constexpr int kWords = 1;
+  static constexpr bool kIsPlainSum = true;
   static constexpr bool kPairsSamples = true;
+  static constexpr int kTableBytes = 0;
 
   static __device__ void fill_table(char* /*table*/) {}
+  static __device__ PhaseFormat format() { return {1}; }
+  static __device__ double lag_turns(double /*truncated_units*/) { return 0; }
 
-  __device__ void add(const char* /*table*/, float4 phase, uint2 weights) {
-    const Half2 upper = pack(fraction(phase.x), fraction(phase.y));
-    const Half2 lower = pack(fraction(phase.z), fraction(phase.w));
-    const Half2 upper_square = mul2(upper, upper);
-    const Half2 lower_square = mul2(lower, lower);
-    sums_ = mma({Cosine::at(upper_square), Cosine::at(lower_square),
-                 mul2(Sine::at(upper_square), upper), mul2(Sine::at(lower_square), lower)},
-                weights, sums_);
+  static __device__ void make_words(Half2 (&words)[1][4], const char* /*table*/, int /*step*/,
+                                    int /*r*/, const float (&turns)[4]) {
+#pragma unroll
+    for (int i = 0; i < 4; i += 2) {
+      const Half2 x = pack_halves(fraction(turns[i]), fraction(turns[i + 1]));
+      const Half2 square = mul2(x, x);
+      words[0][i] = Cosine::at(square);
+      words[0][i + 1] = mul2(Sine::at(square), x);
+    }
   }
 
-  __device__ float4 total() const { return sums_; }
+  static __device__ Complex<float> total(Complex<float> first, Complex<float> /*second*/) {
+    return first;
+  }
 
  private:
   static __device__ float fraction(float turns) {
     return turns - __fadd_rn(__fadd_rn(turns, kMagic), -kMagic);
   }
-
-  float4 sums_;
 };
 
 }  // namespace polytrig::fourier_sum

@@ -1,0 +1,186 @@
+#include "fourier_sum/gpu/shape.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <numeric>
+
+#include "fourier_sum/gpu/cost.hpp"
+#include "fourier_sum/gpu/errors.hpp"
+#include "fourier_sum/gpu/layout.hpp"
+#include "fourier_sum/gpu/worker.hpp"
+#include "fourier_sum/skeletons/arguments.cuh"
+
+namespace polytrig::fourier_sum {
+namespace {
+
+/// Longer stages gain nothing, and make a small sum wait for its first one.
+constexpr int kLongestStageSamples = 512;
+
+bool has_worker(const Method& method, WorkerKind kind) {
+  return std::ranges::any_of(method.roles,
+                             [&](const Role& role) { return worker_kind(role) == kind; });
+}
+
+/// The warps of a warpgroup multiply by the same samples, so they must be in one crew.
+int group_multiple(const Method& method) {
+  const auto uses_wgmma = [](const Role& role) { return role.phases == Phases::wgmma; };
+  return method.sums == Sums::wgmma || std::ranges::any_of(method.roles, uses_wgmma) ? 4 : 1;
+}
+
+/// As few passes as the registers allow, of even width.
+int pass_columns(const Method& method) {
+  int most = kMaxPassColumns;
+  for (const Role& role : method.roles) {
+    const int sum_words = role.path->kind == PathKind::double_path ? 2 : 1;
+    // A tensor worker's lane has sums for four times as many voxels.
+    most = std::min(
+        most, kMaxPassColumns / sum_words / (worker_kind(role) == WorkerKind::tensor ? 4 : 1));
+  }
+  const long long columns = method.fitted.form.columns;
+  return static_cast<int>(divide_up(columns, divide_up(columns, most)));
+}
+
+struct BlockShape {
+  int warps, tile, unroll;
+};
+
+/// A large tile shares each operand more widely, and many warps hide more waits, but both take
+/// registers. These are the balances that the tuner finds on Hopper, for the baseline as for the
+/// rest.
+BlockShape preferred_shape(const Method& method) {
+  int registers = 0;
+  int words = 0;
+  for (const Role& role : method.roles) {
+    const Worker worker = worker_of(method, role);
+    registers = std::max(registers, worker.tile_registers);
+    words = std::max(words, worker.path.words);
+  }
+  const bool has_matrix = has_worker(method, WorkerKind::matrix);
+  const bool has_doubles = method.roles[0].path->kind == PathKind::double_path;
+  if (!has_matrix && !has_doubles && registers <= 16) {
+    if (method.roles.size() > 1) return {32, 64, 4};
+    if (method.roles[0].phases == Phases::fma && registers <= 7) {
+      return {32, method.roles[0].path->name == "sinf" ? 32 : 128, 2};
+    }
+  }
+  // A conversion and then a lookup make a long chain, which takes more warps to hide.
+  if (registers <= 24 && method.sums != Sums::wgmma && method.roles.size() == 1 &&
+      role_facts(method, method.roles[0]).converts_phases) {
+    return {24, 64, 4};
+  }
+  // The loop needs these beside the tile's. A warpgroup holds a whole run's phases and words.
+  const int working = method.sums == Sums::wgmma ? 40 + 20 * words : has_matrix ? 48 : 56;
+  const int unroll = has_matrix ? 4 : 2;
+  const int smallest = has_worker(method, WorkerKind::scalar) ? 32 : 16;
+  const int largest = has_matrix && method.sums != Sums::wgmma ? 128 : 64;
+  constexpr std::array<std::pair<int, int>, 8> kWarpsAndTiles = {
+      {{16, 128}, {16, 64}, {16, 32}, {12, 32}, {16, 16}, {12, 16}, {8, 64}, {8, 32}}};
+  for (const auto& [warps, tile] : kWarpsAndTiles) {
+    const int room = std::min(255, 2048 / warps / 8 * 8) - working;
+    if (tile >= smallest && tile <= largest && registers * tile / 32 <= room) {
+      return {warps, tile, unroll};
+    }
+  }
+  return {8, smallest, 1};
+}
+
+void choose_warps(Method& method, int preferred_warps) {
+  // Multiples of 4 give each of a multiprocessor's four schedulers the same team.
+  const int each = std::max(preferred_warps / static_cast<int>(method.roles.size()) / 4 * 4, 4);
+  int total = 0;
+  for (Role& role : method.roles) {
+    role.warps = role.warps.value_or(each);
+    total += *role.warps;
+    const int groups = method.groups.value_or(group_multiple(method));
+    if (groups % group_multiple(method) != 0) refuse(method, "needs groups in fours for wgmma");
+    if (*role.warps % groups != 0) {
+      refuse(method, fmt::format("cannot divide {} warps into {} groups", *role.warps, groups));
+    }
+  }
+  if (total > kMaxWarps)
+    refuse(method, fmt::format("has {} warps; the limit is {}", total, kMaxWarps));
+}
+
+/// The longest running sum whose roundings stay within the extent's allowance.
+int longest_chunk(const Method& method, const Extent& extent) {
+  const double allowed = extent.max_adding_error / running_sum_error(method, kRunSamples);
+  const auto needed = divide_up(std::min(extent.samples, kMaxChunkSamples), kRunSamples);
+  return kRunSamples * static_cast<int>(std::max(1.0, std::min<double>(allowed, needed)));
+}
+
+/// Returns false if even the shortest stage does not fit.
+bool choose_stage(Method& method, const DeviceLimits& limits) {
+  const int shortest = method.stage.value_or(kRunSamples);
+  if (block_layout(method).shared_bytes(shortest) > limits.max_shared_bytes)
+    method.fitted.ring_stages = 1;
+  const BlockLayout block = block_layout(method);
+  const int fitting = (limits.max_shared_bytes - block.fixed_bytes) / block.sample_bytes;
+  const int chunk_runs = *method.chunk / kRunSamples;
+  const int most_runs = std::clamp(
+      method.stage.value_or(std::min(fitting, kLongestStageSamples)) / kRunSamples, 1, chunk_runs);
+  // Stages of an even length fill a short chunk better than the longest would.
+  const auto even_runs = static_cast<int>(chunk_runs / divide_up(chunk_runs, most_runs));
+  const bool is_short = !method.stage && chunk_runs % most_runs > chunk_runs / 4;
+  method.stage = kRunSamples * (is_short ? even_runs : most_runs);
+  return *method.stage <= fitting;
+}
+
+/// Totals are floats while they have few parts, and a float's roundings do not matter.
+bool needs_double_totals(const Method& method, const Extent& extent, const DeviceLimits& limits) {
+  const GridLayout grid = grid_layout(method, extent, limits);
+  const long long parts = divide_up(grid.split_samples, flush_samples(method)) +
+                          1LL * grid.splits * std::ssize(method.roles);
+  return parts > kMostFloatTotalParts || 2 * kFloatTotalError > extent.max_adding_error ||
+         method.roles[0].path->kind == PathKind::double_path;
+}
+
+}  // namespace
+
+Method with_launch_shape(Method method, const Extent& extent, const DeviceLimits& limits) {
+  const bool has_matrix = has_worker(method, WorkerKind::matrix);
+  if (method.sums && !has_matrix) refuse(method, "has no half path, for which `sums` is meant");
+  if (method.tile == 16 && has_worker(method, WorkerKind::scalar)) {
+    refuse(method, "needs phases from the tensor cores for tile=16");
+  }
+  method.columns = method.columns.value_or(pass_columns(method));
+  const BlockShape preferred = preferred_shape(method);
+  method.unroll = method.unroll.value_or(preferred.unroll);
+  method.chunk = method.chunk.value_or(longest_chunk(method, extent));
+  choose_warps(method, preferred.warps);
+
+  int most_groups = 0;
+  for (const Role& role : method.roles) most_groups = std::gcd(most_groups, *role.warps);
+  const int smallest_tile = method.tile.value_or(std::min(preferred.tile, 32));
+  std::optional<Method> best;
+  double least_seconds = std::numeric_limits<double>::infinity();
+  int least_bytes = std::numeric_limits<int>::max();
+  for (int tile = method.tile.value_or(preferred.tile); tile >= smallest_tile; tile /= 2) {
+    for (int groups = most_groups; groups >= 1; --groups) {
+      if (most_groups % groups != 0 || groups % group_multiple(method) != 0 ||
+          groups != method.groups.value_or(groups)) {
+        continue;
+      }
+      Method shaped = method;
+      shaped.tile = tile;
+      shaped.groups = groups;
+      if (!choose_stage(shaped, limits)) {
+        least_bytes = std::min(least_bytes, block_layout(shaped).shared_bytes(*shaped.stage));
+      } else if (const double seconds = estimated_seconds(shaped, extent, limits);
+                 seconds < least_seconds) {
+        least_seconds = seconds;
+        best = std::move(shaped);
+      }
+    }
+  }
+  if (!best) {
+    refuse(method, fmt::format("needs {} bytes of shared memory, and this GPU has {}", least_bytes,
+                               limits.max_shared_bytes));
+  }
+  best->fitted.has_double_totals = needs_double_totals(*best, extent, limits);
+  return *best;
+}
+
+}  // namespace polytrig::fourier_sum

@@ -1,0 +1,138 @@
+// A block's warps have roles. Each role has its own worker and its own share of the samples, so
+// that different pipes are busy at once. A role's warps form crews of kGroups warps. A crew sums
+// for one span of voxels at a time: each warp keeps a tile of the span in its registers, and the
+// samples stream past them all.
+//
+// A worker is a class with these members:
+//
+//   kRunBytes, kTableBytes   the size of a packed run, and of its table in shared memory
+//   kDithersVoxels           see totals.cuh
+//   fill_table(table)        the whole block fills the table, once
+//   pack(sample, run, slot)  one thread stores one sample in the form that add() reads
+//   Worker(arguments, table, first_voxel)    a warp takes up a tile
+//   add(stage, runs)         it adds some packed runs to its sums
+//   flush(store)             it calls store(voxel in the tile, column, sum), and clears its sums
+#pragma once
+
+#include "fourier_sum/gpu/skeletons/ring.cuh"
+#include "fourier_sum/gpu/skeletons/totals.cuh"
+
+namespace polytrig::fourier_sum {
+
+/// A crew's stretch of runs, or what is left of it. It starts and ends anywhere within a span.
+struct Stretch {
+  int run;         ///< Where it starts, in its first span.
+  int more_spans;  ///< That it reaches into, after the first.
+  int last_end;    ///< Where it ends, in its last span.
+
+  __device__ int end_in_span(int span_runs) const { return more_spans > 0 ? span_runs : last_end; }
+
+  /// Drops the first stage, and returns its number of runs. No stage reaches into the next span.
+  __device__ int take_stage(int span_runs) {
+    const int runs = min(kStageRuns, end_in_span(span_runs) - run);
+    run += runs;
+    if (run == span_runs && more_spans > 0) {
+      run = 0;
+      --more_spans;
+    }
+    return runs;
+  }
+};
+
+/// The role's table starts at kSharedOffset in shared memory, and its crews' rings follow.
+template <class Work, int kRoleIndex, int kFirstWarp, int kRoleWarps, int kSharedOffset,
+          int kHostRunBytes, int kHostTableBytes>
+struct Role {
+  using Worker = Work;
+  static constexpr int kIndex = kRoleIndex;
+
+  static __device__ bool has(int warp) {
+    return kRoles == 1 || (warp >= kFirstWarp && warp < kFirstWarp + kRoleWarps);
+  }
+
+  /// The whole block calls this, and a barrier must follow.
+  static __device__ void prepare(char* shared, int warp) {
+    Worker::fill_table(shared + kSharedOffset);
+    if (has(warp)) Stages::initialise(ring_memory(shared, warp), warp % kGroups);
+  }
+
+  static __device__ void sum(const Arguments& arguments, char* shared, int warp) {
+    const RoleWork& work = arguments.roles[kIndex];
+    // Neighbouring crews are in different blocks, so a small sum spreads over the whole GPU.
+    const int crew = (warp - kFirstWarp) / kGroups * gridDim.x + blockIdx.x;
+    const int member = warp % kGroups;
+    const long long begin = crew * work.crew_runs;
+    const long long all_runs = 1LL * arguments.spans * work.runs;
+    if (begin >= all_runs) return;
+
+    const long long end = min(begin + work.crew_runs, all_runs);
+    const int first_span = begin / work.runs;
+    const int last_span = (end - 1) / work.runs;
+    const int first_run = begin - 1LL * first_span * work.runs;
+    const int last_end = end - 1LL * last_span * work.runs;
+
+    Stages ring(ring_memory(shared, warp), warp / kGroups, member);
+    Stretch uncopied{first_run, last_span - first_span, last_end};
+    const auto request = [&] {
+      if (ring.copies()) {
+        const char* source = work.packed + 1LL * uncopied.run * Worker::kRunBytes;
+        ring.copy(source, uncopied.take_stage(work.runs) * Worker::kRunBytes);
+      }
+      ring.advance();
+    };
+#pragma unroll 1
+    for (int i = 0; i < kStagesAhead; ++i) request();
+
+    int run = first_run;
+    for (int span = first_span; span <= last_span; ++span, run = 0) {
+      const int first_voxel = span * kSpanVoxels + member * kTileVoxels;
+      const int span_end = span == last_span ? last_end : work.runs;
+      const bool is_whole = kRoles == 1 && run == 0 && span_end == work.runs;
+      const auto totals = [&] {
+        return span_totals(work, crew, span, span == first_span) + member * kTileVoxels * kColumns;
+      };
+      Worker worker(arguments, shared + kSharedOffset, first_voxel);
+      prefetch_tile(arguments.x, first_voxel + kSpanVoxels);
+      bool is_first_flush = true;
+      do {
+        const int flush_end = min(run + arguments.flush_runs, span_end);
+        do {
+          request();
+          worker.add(ring.wait(), min(kStageRuns, flush_end - run));
+          ring.release();
+          run += kStageRuns;
+        } while (run < flush_end);
+        Complex<Total>* const target = totals();
+        worker.flush([&](int voxel, int column, auto sum) {
+          add_to_total(target + voxel * kColumns + column, sum, is_first_flush);
+        });
+        is_first_flush = false;
+      } while (run < span_end);
+      if (is_whole) finish_tile<Worker>(arguments, totals(), first_voxel);
+    }
+  }
+
+ private:
+  static_assert(kFirstWarp % kGroups == 0 && kRoleWarps % kGroups == 0);
+  static_assert(Worker::kRunBytes == kHostRunBytes && Worker::kTableBytes == kHostTableBytes,
+                "the host reserves another amount of memory");
+
+  static constexpr int kStageBytes = kStageRuns * Worker::kRunBytes;
+  using Stages = Ring<kStageBytes>;
+
+  static __device__ char* ring_memory(char* shared, int warp) {
+    constexpr int kRingBytes = kRingBarrierBytes + kRingStages * kStageBytes;
+    return shared + kSharedOffset + Worker::kTableBytes +
+           (warp - kFirstWarp) / kGroups * kRingBytes;
+  }
+};
+
+template <class... Roles>
+struct Team {
+  template <class Visit>
+  static __device__ void for_each(Visit visit) {
+    (visit(Roles{}), ...);
+  }
+};
+
+}  // namespace polytrig::fourier_sum

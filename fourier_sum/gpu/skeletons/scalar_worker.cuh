@@ -1,0 +1,140 @@
+// Phases and sums on the ordinary pipes. Each lane owns voxels, and samples are broadcast.
+#pragma once
+
+#include "fourier_sum/gpu/skeletons/phasor.cuh"
+
+namespace polytrig::fourier_sum {
+
+/// A sample's side of a plain dot product: in the path's unit for floats, in turns for doubles.
+template <class Real>
+struct DotProduct {
+  using Term = Real;
+  Real k[kAxes + (kDithersPhasors ? 1 : 0)];
+
+  /// Returns the dither, in turns, as it was rounded.
+  __device__ double pack(const Sample& sample, double path_units_per_turn) {
+    const double units = sizeof(Real) == sizeof(float) ? path_units_per_turn : 1;
+#pragma unroll
+    for (int axis = 0; axis < kAxes; ++axis) k[axis] = static_cast<Real>(sample.k(axis) * units);
+    if constexpr (!kDithersPhasors) {
+      return 0;
+    } else {
+      k[kAxes] = static_cast<Real>(sample.dither_turns() * units);
+      return k[kAxes] / units;
+    }
+  }
+
+  __device__ Real phase(const Real (&x)[kAxes]) const {
+    constexpr int kLast = kAxes - 1;
+    Real sum = k[kLast] * x[kLast];
+    if constexpr (kDithersPhasors) sum = fma(k[kLast], x[kLast], k[kAxes]);
+#pragma unroll
+    for (int axis = kLast - 1; axis >= 0; --axis) sum = fma(k[axis], x[axis], sum);
+    return sum;
+  }
+};
+
+/// For phases so large that a double would round them too coarsely. Each product loses its whole
+/// turns inside an FMA, before it is rounded.
+struct CompensatedProduct {
+  using Term = double;
+  double k[kAxes], k_rest[kAxes], dither;
+
+  __device__ double pack(const Sample& sample, double /*path_units_per_turn*/) {
+#pragma unroll
+    for (int axis = 0; axis < kAxes; ++axis) {
+      k[axis] = sample.k(axis);
+      k_rest[axis] = sample.k_rest(axis);
+    }
+    dither = kDithersPhasors ? sample.dither_turns() : 0;
+    return dither;
+  }
+
+  __device__ double phase(const double (&x)[kAxes]) const {
+    double sum = dither;
+#pragma unroll
+    for (int axis = 0; axis < kAxes; ++axis) {
+      const double whole_turns = fma(k[axis], x[axis], kDoubleMagic) - kDoubleMagic;
+      sum += fma(k_rest[axis], x[axis], fma(k[axis], x[axis], -whole_turns));
+    }
+    return sum;
+  }
+};
+
+template <class Path, class Product>
+class ScalarWorker {
+  using Real = typename Path::Real;
+
+  struct alignas(16) Packed {
+    Product product;
+    Weight<Real> weights[kColumns];
+  };
+
+ public:
+  static constexpr int kRunBytes = kRunSamples * sizeof(Packed);
+  static constexpr int kTableBytes = Path::kTableBytes;
+  static constexpr bool kDithersVoxels = false;
+
+  static __device__ void fill_table(char* table) { Path::fill_table(table); }
+
+  static __device__ void pack(const Sample& sample, char* run, int slot) {
+    Packed& packed = reinterpret_cast<Packed*>(run)[slot];
+    pack_weights<Real>(sample, packed.product.pack(sample, Path::kUnitsPerTurn),
+                       [&](int column, Weight<Real> weight) { packed.weights[column] = weight; });
+  }
+
+  __device__ ScalarWorker(const Arguments& arguments, const char* table, int first_voxel)
+      : table_(table) {
+#pragma unroll
+    for (int v = 0; v < kVoxels; ++v) {
+#pragma unroll
+      for (int axis = 0; axis < kAxes; ++axis) {
+        x_[v][axis] = coordinate(arguments.x, axis, first_voxel + v * kLanes + lane());
+      }
+    }
+  }
+
+  __device__ void add(const char* stage, int runs) {
+    const auto* samples = reinterpret_cast<const Packed*>(stage);
+    // A tensor worker's step has more samples than this one's, so this loop unrolls further.
+    constexpr int kPassSamples = 4 << floor_log2(kUnroll);
+#pragma unroll 1
+    for (const Packed* end = samples + runs * kRunSamples; samples != end;
+         samples += kPassSamples) {
+#pragma unroll
+      for (int i = 0; i < kPassSamples; ++i) add_sample(samples[i]);
+    }
+  }
+
+  template <class Store>
+  __device__ void flush(Store store) {
+#pragma unroll
+    for (int v = 0; v < kVoxels; ++v) {
+#pragma unroll
+      for (int column = 0; column < kColumns; ++column) {
+        store(v * kLanes + lane(), column, sums_[v][column]);
+        sums_[v][column] = {};
+      }
+    }
+  }
+
+ private:
+  static constexpr int kVoxels = kTileVoxels / kLanes;
+
+  __device__ void add_sample(const Packed& sample) {
+#pragma unroll
+    for (int v = 0; v < kVoxels; ++v) {
+      const Phasor<Real> phasor = phasor_at<Path>(table_, sample.product.phase(x_[v]));
+#pragma unroll
+      for (int column = 0; column < kColumns; ++column) {
+        add_term(sums_[v][column], sample.weights[column], phasor);
+      }
+    }
+  }
+
+  const char* table_;
+  typename Product::Term x_[kVoxels][kAxes];
+  Complex<Real> sums_[kVoxels][kColumns] = {};
+};
+
+}  // namespace polytrig::fourier_sum
