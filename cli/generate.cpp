@@ -45,11 +45,17 @@ void print_generated(const GeneratedHeader& generated, Device device) {
 }  // namespace
 
 int generate_command(const Arguments& arguments) {
+  std::string names;
+  for (const kernels::Family& family : kernels::named_families()) {
+    names += (names.empty() ? "" : ", ") + family.name;
+  }
   CommandLine line(
-      "Usage: polytrig generate sin|cos|sincos|EXPR (--max-error E | --max-rel-error R | --max-ulp "
-      "U | --degree N)"
-      " -o FILE\n\n"
+      "Usage: polytrig generate NAME|EXPR -o FILE\n"
+      "         (--max-error E | --max-rel-error R | --max-ulp U | --degree N)\n\n"
       "Writes the cheapest function that keeps the budget, checked on every f32 or f16 input.\n"
+      "NAME is one of: " +
+      names +
+      "\n"
       "Example: polytrig generate sincos --max-error 1e-4 --range -100:100 -o fast_trig.h");
   GenerateRequest request;
   line.add_table(kernels::generate_options(request));
@@ -58,7 +64,7 @@ int generate_command(const Arguments& arguments) {
   line.add_json();
   if (!line.parse(arguments, 1)) return 0;
   if (line.operands().empty())
-    throw InputError("generate needs sin, cos, sincos or an expression in x");
+    throw InputError("generate needs an expression in x, or one of " + names);
   request.function = line.operands().front();
   const Device device = choose_device(line.text("device", "auto"));
   const std::string output = line.text("output");

@@ -53,11 +53,11 @@ int verify_command(const Arguments& arguments) {
   CommandLine line(
       "Usage: polytrig verify FILE\n\n"
       "Compiles a generated header and checks the claims in its opening comment, on every\n"
-      "f32 or f16 input of its domain, or on a sample of the f64 ones.");
+      "f32 or f16 input of its domain, and for f64 by a proof and a sample.");
   auto add = line.add_options();
   line.add_device("where the function is checked (default: auto)");
   add("name", value("ID"), "which function, if the file has several");
-  add("no-compare", "do not measure sinf and __sinf as well");
+  add("no-compare", "do not measure the library's function as well");
   line.add_json();
   if (!line.parse(arguments, 1)) return 0;
   if (line.operands().empty()) throw InputError("verify needs the header's file");

@@ -53,6 +53,12 @@ nlohmann::ordered_json checked_header_json(const Contract& contract, const Check
     json["max_rel_error_input"] = findings.relative.input;
     if (findings.sampled) json["sampled_rel_error"] = findings.sampled->relative.error;
   }
+  if (!kernels::is_periodic(spec)) {
+    json["monotonic"] = nullptr;
+    if (findings.monotonic) json["monotonic"] = *findings.monotonic;
+  }
+  if (!contract.exact.empty()) json["exact"] = contract.exact;
+  if (contract.bound) json["bound"] = {contract.bound->lo, contract.bound->hi};
   if (findings.proved_error) {
     json[std::isinf(contract.fast_limit) ? "proved_error" : "fast_path_proved_error"] =
         *findings.proved_error;
@@ -69,12 +75,10 @@ void print_checked_header(const Contract& contract, const CheckResult& findings,
                  ? "for every input"
                  : fmt::format("from {} to {} (no range check)", number(spec.lo), number(spec.hi)));
   fmt::print("  Method         {}; {} operations\n", contract.method, contract.operations);
-  fmt::print("  Worst error    {:.6g} at x = {}\n", findings.absolute.error,
-             number(findings.absolute.input));
-  fmt::print("  Worst ULP      {:.6g} at x = {}\n", findings.ulp.error, number(findings.ulp.input));
-  if (contract.budget.metric == ErrorMetric::relative) {
-    fmt::print("  Worst relative {:.6g} at x = {}\n", findings.relative.error,
-               number(findings.relative.input));
+  for (const ErrorMetric metric : kernels::metrics_under(contract.budget.metric)) {
+    const WorstCase& worst = kernels::worst_by(metric, findings);
+    fmt::print("  {:<15}{:.6g} at {} = {}\n", kernels::names_of(metric).worst_key, worst.error,
+               kernels::input_name(spec), number(worst.input));
   }
   if (const auto& sampled = findings.sampled) {
     fmt::print("  Errors are     {}\n", kernels::meaning_of_bounds(findings));
@@ -85,6 +89,13 @@ void print_checked_header(const Contract& contract, const CheckResult& findings,
     const std::string statements = kernels::properties_text(findings.properties, holding);
     if (!statements.empty())
       fmt::print("  {:<15}{}\n", holding ? "Holds" : "Does not hold", statements);
+  }
+  for (const double x : contract.exact) fmt::print("  Exact at       {}\n", number(x));
+  if (const auto& bound = contract.bound) {
+    fmt::print("  Bound          {} to {}\n", number(bound->lo), number(bound->hi));
+  }
+  if (!kernels::is_periodic(spec)) {
+    fmt::print("  Monotonic      {}\n", kernels::monotonic_text(spec, findings));
   }
   fmt::print("  Check          {}, {} inputs, on the {} ({})\n",
              findings.exhaustive ? "exhaustive"

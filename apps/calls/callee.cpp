@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "apps/calls/library.hpp"
+#include "kernels/families/family.hpp"
 #include "kernels/header/contract.hpp"
 #include "kernels/search/request.hpp"
 #include "polytrig/error.hpp"
@@ -80,6 +81,7 @@ std::string read_header(const GenerateRequest& request, const std::filesystem::p
 
 std::string call_statement(const FunctionSpec& spec, std::string_view function,
                            std::string_view arguments) {
+  if (kernels::takes_pair(spec)) return fmt::format("y[0] = ::{}({}, other)", function, arguments);
   return kernels::result_count(spec) == 2 ? fmt::format("::{}({}, y, y + 1)", function, arguments)
                                           : fmt::format("y[0] = ::{}({})", function, arguments);
 }

@@ -22,8 +22,8 @@ struct Callee {
   std::string label;     ///< As the user spelled it.
   FunctionSpec subject;  ///< What it computes, and its domain.
   std::string definitions;
-  /// A statement that sets y[0], and y[1] for a sincos. It may use x, the second argument c, and
-  /// `slot`, the call's position in the unrolled loop.
+  /// A statement that sets y[0], and y[1] for a sincos. It may use x, the constant c, a second
+  /// input `other`, and `slot`, the call's position in the unrolled loop.
   std::string call;
   bool cuda_only = false;
   ErrorBudget promise;  ///< Its error bound. Infinite for the library's functions.

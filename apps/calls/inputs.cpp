@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "kernels/families/family.hpp"
 #include "polytrig/error.hpp"
 #include "support/random.hpp"
 
@@ -41,6 +42,10 @@ Interval common_range(std::span<const Callee> callees) {
   Interval range{-INFINITY, INFINITY};
   for (const Callee& callee : callees) {
     range = {std::max(range.lo, callee.subject.lo), std::min(range.hi, callee.subject.hi)};
+    // A header for every input has no finite value at some, as asin has none past 1.
+    const FunctionSpec finite = kernels::finite_part(callee.subject);
+    if (finite.lo >= -1) range.lo = std::max(range.lo, finite.lo);
+    if (finite.hi <= 1) range.hi = std::min(range.hi, finite.hi);
   }
   if (std::isinf(range.lo)) range.lo = -std::numbers::pi;
   if (std::isinf(range.hi)) range.hi = std::numbers::pi;
@@ -51,8 +56,9 @@ Interval common_range(std::span<const Callee> callees) {
 bool takes_range(const Callee& callee, const Interval& range) {
   const double lo = kernels::round_to(range.lo, callee.subject.type);
   const double hi = kernels::round_to(range.hi, callee.subject.type);
-  return std::isfinite(lo) && std::isfinite(hi) && lo >= callee.subject.lo &&
-         hi <= callee.subject.hi;
+  const FunctionSpec finite = kernels::finite_part(callee.subject);
+  // A logarithm's range may start at 0, which no sample hits.
+  return lo >= (finite.lo == kernels::value_at(1, finite.type) ? 0 : finite.lo) && hi <= finite.hi;
 }
 
 CallInputs::CallInputs(Mode mode, const Interval& range, Device device)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "apps/embedded.hpp"
+#include "kernels/families/family.hpp"
 #include "kernels/program/emit.hpp"
 #include "polytrig/error.hpp"
 #include "runtime/toolkit.hpp"
@@ -16,7 +17,7 @@ constexpr const char* kCalleeHeader = R"({}{}
 namespace polytrig::apps::calls {{
 using Real = {};
 constexpr int kResults = {}, kChains = {}, kUnroll = {}, kThreads = {};
-constexpr bool kWaitsForResult = {}, kStreams = {};
+constexpr bool kWaitsForResult = {}, kStreams = {}, kTakesPair = {};
 }}
 )";
 
@@ -34,7 +35,7 @@ runtime::Source kernel_source(const Callee& callee, Mode mode, const LoopShape& 
       kCalleeHeader, in_halves ? "#include <cuda_fp16.h>\n" : "", callee.definitions, callee.call,
       shape.free_registers ? "kThreads, 1" : "kThreads", kernels::type_name(callee.subject.type),
       kernels::result_count(callee.subject), shape.chains, shape.unroll, shape.threads,
-      mode == Mode::latency, mode == Mode::memory);
+      mode == Mode::latency, mode == Mode::memory, kernels::takes_pair(callee.subject));
   runtime::Source source = runtime::make_source("apps/calls/skeletons/kernel.cu", files);
   if (device == Device::cuda) source.options = callee.compiler_options;
   // The Toolkit's headers change only with NVRTC, whose version is in the cache's key.

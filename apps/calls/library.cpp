@@ -44,6 +44,9 @@ std::vector<Callee> list_library() {
   add_pair("tanf", {"tan(x)"}, "x");
   add_pair("expf", {"exp(x)"}, "x");
   add_pair("logf", {.function = "log(x)", .lo = 0}, "x");
+  add_pair("log2f", {.function = "log2(x)", .lo = 0}, "x");
+  add("atan2f", {"atan2"}, "x");
+  add("atan2", {"atan2", Unit::radians, Type::f64}, "x");
   add_pair("powf", {.function = fmt::format("x^{}", kSecondArgument), .lo = 0}, "x, c");
   const FunctionSpec quotient{fmt::format("{}/x", kSecondArgument)};
   callees.push_back({.label = "divide", .subject = quotient, .call = "y[0] = c / x"});

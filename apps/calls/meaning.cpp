@@ -61,7 +61,7 @@ std::string by_library_name(const std::string& meaning) {
 
 std::string meaning_of(const std::string& function) {
   const std::vector<std::string>& formulas = kernels::family_of({function}).formulas;
-  if (formulas.size() > 1) return function;
+  if (formulas.size() > 1 || kernels::takes_pair({function})) return function;
   remez::Formula formula;
   const int root = remez::parse(formulas.empty() ? function : formulas[0], formula);
   std::vector<std::string> meanings;

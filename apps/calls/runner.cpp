@@ -32,9 +32,20 @@ std::uint64_t bits_in_each_lane(double value, Type type) {
   return bits;
 }
 
+/// A function of two arguments takes each sample with its partner, the other of its pair.
+std::vector<std::array<kernels::ExactValue, 2>> exact_results(const FunctionSpec& spec,
+                                                              std::span<const double> samples) {
+  if (!kernels::takes_pair(spec)) return kernels::ExactFunction(spec).at_each(samples);
+  std::vector<std::array<kernels::ExactValue, 2>> exact(samples.size());
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    exact[i][0] = kernels::exact_angle(spec, samples[i], samples[i ^ 1]);
+  }
+  return exact;
+}
+
 /// `output` holds one array for each result, of calls whose inputs repeat the samples.
 Errors errors_in(ByteSpan output, const FunctionSpec& spec, std::span<const double> samples) {
-  const auto exact = kernels::ExactFunction(spec).at_each(samples);
+  const auto exact = exact_results(spec, samples);
   const std::size_t array_bytes = output.size() / kernels::result_count(spec);
   const std::size_t period_bytes = samples.size() * lane_bytes(spec.type);
   Errors errors;
@@ -78,10 +89,10 @@ Runner::Runner(Callee callee, const CallInputs& problem, const LoopShape& shape)
   const FunctionSpec& spec = callee_.subject;
   const runtime::Source source = kernel_source(callee_, problem.mode(), shape, problem.device());
   if (!takes_range(callee_, problem.range())) {
-    const double largest = kernels::largest_finite(spec.type);
+    const FunctionSpec finite = kernels::finite_part(spec);
     throw InputError(fmt::format("the range {:g}:{:g} leaves the domain of {}, which is {:g}:{:g}",
-                                 problem.range().lo, problem.range().hi, callee_.label,
-                                 std::max(spec.lo, -largest), std::min(spec.hi, largest)));
+                                 problem.range().lo, problem.range().hi, callee_.label, finite.lo,
+                                 finite.hi));
   }
   const std::size_t blocks = problem.input_length(spec.type) / (thread_length() * shape.threads);
   threads_ = blocks * shape.threads;
@@ -173,13 +184,21 @@ void Runner::check_chains() const {
   const std::size_t width = shape_.chains * lanes_of(type);
   for (const std::size_t thread : {0U, threads_ / 2, threads_ - 1}) {
     std::vector<double> inputs(width * rounds_ * shape_.unroll);
+    std::vector<double> pairs;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       const double last =
           i < width ? pattern[(thread * width + i) % pattern.size()] : inputs[i - width];
       inputs[i] = kernels::round_to(last + step, type);
+      pairs.insert(pairs.end(), {inputs[i], last});
+    }
+    const bool takes_pair = kernels::takes_pair(callee_.subject);
+    Bytes results = evaluate(takes_pair ? pairs : inputs);
+    // Every other result is that of a pair in reverse, which the chain does not call.
+    for (std::size_t at = 0; takes_pair && at < results.size(); ++at) {
+      if (at / lane_bytes(type) % 2 == 1) results[at] = 0;
     }
     const ByteSpan checksum(&checksums[thread * sizeof(unsigned)], sizeof(unsigned));
-    if (sum_of_words(checksum) != sum_of_words(evaluate(inputs))) {
+    if (sum_of_words(checksum) != sum_of_words(results)) {
       throw CheckFailed(
           fmt::format("{} gives other results in the timed loop than alone", callee_.label));
     }

@@ -79,7 +79,9 @@ class CallsTrial : public Trial {
   [[nodiscard]] std::string source_hash() const override { return callee_.definitions; }
 
   void compile() override {
-    if (is_generated(point_)) callee_ = generate_callee(name(), request_of(point_), context_);
+    calls::CalleeContext context = context_;
+    if (point_.value("every_input", false)) context.range.reset();
+    if (is_generated(point_)) callee_ = generate_callee(name(), request_of(point_), context);
     callee_.compiler_options = compiler_options(point_);
     precompile(callee_, problem_, choice_);
   }
@@ -161,6 +163,7 @@ void settle_calls(Json& point) {
   if (!is_generated(point)) {
     GenerateRequest unused;
     for (const std::string& key : option_keys(generate_axes(unused))) point.erase(key);
+    point.erase("every_input");
   } else if (kernels::budget_count(request_of(point)) != 1) {
     throw InputError(
         "poly and mix need exactly one of degree, max_abs_error, max_rel_error and max_ulp");
@@ -193,6 +196,7 @@ Workload calls_workload() {
       with_usual("poly", {"method", read_calls_method})};
   GenerateRequest unused;
   for (const Option& option : generate_axes(unused)) axes.push_back(option_axis(option));
+  axes.push_back(flag_axis("every_input"));
   for (const char* name : {"chains", "unroll", "threads"})
     axes.push_back(integer_axis(name, 1, 1024));
   return {.name = "calls",

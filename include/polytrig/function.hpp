@@ -21,10 +21,16 @@ enum class Unit { radians, turns, half_turns, degrees };
 enum class Period { none, full, half, quarter };
 
 struct FunctionSpec {
-  std::string function = "sin";  ///< "sin", "cos", "sincos" or an expression in x.
+  std::string function = "sin";  ///< A name such as "sin" or "atan2", or an expression in x.
   Unit unit = Unit::radians;
   Type type = Type::f32;
   /// The domain: numbers of `type`, both included. Infinite ends mean every input, NaN too.
+  /// For atan2 it is that of each argument.
+  double lo = -INFINITY, hi = INFINITY;
+};
+
+/// The least and the greatest result that a function may give. Either may be infinite.
+struct ResultBound {
   double lo = -INFINITY, hi = INFINITY;
 };
 
@@ -33,7 +39,8 @@ struct FunctionSpec {
 struct Cost {
   int issue_slots = 0;
   int sfu_operations = 0;
-  int wide_reads = 0;  ///< FMAs of three different registers, which can take a cycle more.
+  int wide_reads = 0;         ///< FMAs of three different registers, which can take a cycle more.
+  int double_operations = 0;  ///< Of an f64 function, those that take the pipe for doubles.
 };
 
 }  // namespace polytrig

@@ -19,7 +19,7 @@ enum class CodeTarget { portable, cuda };
 /// The options of `polytrig generate`. Set either a degree or one budget. Numbers that are given as
 /// text may be constant expressions, such as "2^-20".
 struct GenerateRequest {
-  std::string function;  ///< "sin", "cos", "sincos" or an expression in x.
+  std::string function;  ///< A name such as "sin" or "atan2", or an expression in x.
   std::optional<int> degree;
   std::optional<std::string> max_error, max_ulp;
   std::optional<std::string> range;  ///< "LO:HI"
@@ -32,6 +32,8 @@ struct GenerateRequest {
   bool mix = false;        ///< Adds a helper that shares calls with the special-function unit.
   std::optional<std::string> name;
   std::optional<std::string> max_rel_error;  ///< A third kind of budget.
+  std::vector<std::string> exact;    ///< Inputs at which the result must be correctly rounded.
+  std::optional<std::string> bound;  ///< "LO:HI", which no result may pass.
 };
 
 /// One of the functions that the search compared. Together they show what error more or fewer
@@ -47,7 +49,7 @@ struct GeneratedHeader {
   std::string header;  ///< The text of the file.
   Contract contract;   ///< Its errors are as they were measured, not rounded up.
   std::vector<Alternative> table;
-  std::string advice;  ///< Empty unless __sinf would do better.
+  std::string advice;  ///< Empty unless one of CUDA's own functions is as fast.
 };
 
 /// `device` runs the checks; the header does not depend on it. Throws InputError for a bad request

@@ -37,7 +37,8 @@ struct Properties {
   bool operator==(const Properties&) const = default;
 };
 
-/// The largest error, and an input that has it.
+/// The largest error, and an input that has it. For atan2, the ratio of a pair stands for the
+/// input.
 struct WorstCase {
   double error = 0;
   double input = 0;
@@ -64,6 +65,13 @@ struct CheckResult {
   /// A proved bound in the budget's metric, for every input that does not go to a fallback.
   std::optional<double> proved_error;
   bool proved = false;  ///< Whether that proof covers the whole domain, and keeps the budget.
+  /// Describes a special value, or a result that was to be exact, which is wrong. Empty if none is.
+  std::string wrong_value;
+  /// The least and the greatest result at the inputs that have a finite true value.
+  ResultBound results{INFINITY, -INFINITY};
+  /// Whether results never rise, or never fall, as the input rises. Empty for a periodic function,
+  /// and for doubles unless the sample shows that they do both.
+  std::optional<bool> monotonic;
 };
 
 /// What a header says of itself.
@@ -80,6 +88,8 @@ struct Contract {
   std::string cuda_features;     ///< What makes the header CUDA-only; empty if it is portable.
   std::string sfu_gpu;           ///< Where it was checked, if it uses the special-function unit.
   std::string constants_hash;
+  std::vector<double> exact;         ///< Inputs at which the result is correctly rounded.
+  std::optional<ResultBound> bound;  ///< No result passes it.
 };
 
 /// The contract of the header in `text`. Where several share the text, `name` says which.

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <optional>
 
-#include "kernels/families/family.hpp"
+#include "kernels/families/elementary.hpp"
 #include "polytrig/expression.hpp"
 #include "remez/expression/formula.hpp"
 #include "remez/expression/tokens.hpp"
@@ -66,6 +66,7 @@ std::vector<Origin> origins_for(const Setting& setting, const std::vector<std::s
       centres.push_back(*root);
     }
   }
+  centres.insert(centres.end(), setting.exact.begin(), setting.exact.end());
   std::vector<Origin> origins;
   for (const double centre : centres) {
     const int limit = -traits(setting.arithmetic).min_exponent;
@@ -156,6 +157,13 @@ std::vector<Expansion> expansions_of(const std::string& formula, const Origin& o
 
   std::vector<Expansion> expansions = {{plain}};
   if (is_symmetric(plain.function, reach, 1)) expansions = {{on_one_side(plain)}, {plain}};
+  // A constant term that is fixed makes the result at the centre exact.
+  if (std::ranges::count(setting.exact, origin.centre) > 0) {
+    for (Expansion pinned : std::vector(expansions)) {
+      pinned.approximand.fixed = {round_to(function.precise(0).hi, setting.subject.type)};
+      expansions.push_back(pinned);
+    }
+  }
   if (std::optional<Expansion> rest = anchored(plain, function)) {
     const bool odd = rest->approximand.first_power % 2 == 1;
     const bool symmetric = is_symmetric(plain.function, reach, odd ? -1 : 1);
@@ -201,7 +209,41 @@ ProgramForm direct_form(const Setting& setting, const Origin& origin,
   return form;
 }
 
+ProgramForm rational_form(const Setting& setting, double centre, const Expansion& expansion) {
+  const Division division = likeliest_division(setting);
+  const std::string place =
+      centre == 0 ? "no reduction" : "about " + decimal_text(centre, setting.subject.type);
+  return make_form(setting, place + describe(division), {as_rational(expansion.approximand)},
+                   [=](ProgramBuilder& builder, Operand x, Polynomials polynomials) {
+                     const Operand t = centre == 0 ? x : builder.add("t", x, constant(-centre));
+                     const Operand ratio = evaluate_quotient(builder, polynomials[0], t, division);
+                     if (expansion.constant == 0) return ratio;
+                     return builder.fused_add("sum", ratio, constant(expansion.constant));
+                   });
+}
+
 }  // namespace
+
+std::vector<ProgramForm> rational_forms(const Setting& setting) {
+  const std::vector<std::string> formulas = formulas_of(setting.subject);
+  const double middle =
+      round_to(std::midpoint(setting.subject.lo, setting.subject.hi), setting.subject.type);
+  std::vector<ProgramForm> forms;
+  for (const Origin& origin : origins_for(setting, formulas)) {
+    // About 0, a rational keeps the detail near an end at 0, which its poles crowd toward.
+    const bool is_needless =
+        origin.centre != 0 && origin.centre == middle && contains_zero(setting.subject);
+    if (origin.scale != 1 || is_needless) continue;
+    std::vector<Expansion> expansions = expansions_of(formulas[0], origin, setting);
+    const auto is_plain = [](const Expansion& each) { return each.approximand.stride == 1; };
+    if (!std::ranges::all_of(expansions, is_plain)) std::erase_if(expansions, is_plain);
+    for (const Expansion& expansion : expansions) {
+      if (!expansion.approximand.fixed.empty()) continue;
+      forms.push_back(rational_form(setting, origin.centre, expansion));
+    }
+  }
+  return forms;
+}
 
 std::vector<ProgramForm> direct_forms(const Setting& setting) {
   const std::vector<std::string> formulas = formulas_of(setting.subject);

@@ -46,10 +46,9 @@ std::string choice_by_size(const Function& function, std::string_view fast,
 }  // namespace
 
 FunctionSpec fast_domain(FunctionSpec spec, double fast_limit) {
-  const double last =
-      value_at(ordinal_of(std::min(fast_limit, largest_finite(spec.type)), spec.type) -
-                   int{std::isfinite(fast_limit)},
-               spec.type);
+  if (std::isinf(fast_limit)) return spec;
+  const double last = value_at(
+      ordinal_of(std::min(fast_limit, largest_finite(spec.type)), spec.type) - 1, spec.type);
   spec.lo = std::max(spec.lo, -last);
   spec.hi = std::min(spec.hi, last);
   return spec;
@@ -76,6 +75,10 @@ std::string definition_source(const Function& function, std::string_view name) {
   if (function.fallback) types.insert(function.fallback->type);
   std::string text = function_skeleton("common.h");
   for (const Type type : types) text += "\n" + prelude(type);
+  for (const auto& program : {function.fast, function.fallback}) {
+    const std::string helpers = program ? further_prelude(*program) : "";
+    if (text.find(helpers) == std::string::npos) text += helpers;
+  }
 
   const bool both = function.fast && function.fallback;
   const auto part = [&](std::string_view role) {

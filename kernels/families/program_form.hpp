@@ -21,6 +21,11 @@ struct Setting {
   bool tries_sfu = false;           ///< Whether forms may use the special-function unit.
   std::optional<int> degree;        ///< From --degree.
   std::optional<Period> reduction;  ///< From --reduction.
+  /// About the error that the budget allows a result near 1.
+  double tolerance = 0;
+  /// Whether the function is a part of another, so that only its likeliest forms are wanted.
+  bool nested = false;
+  std::vector<double> exact;  ///< From --exact.
 };
 
 struct ProgramForm {

@@ -1,4 +1,5 @@
 // sin, cos and sincos: their records, and which reductions and schemes the search tries for them.
+#include "kernels/families/direct.hpp"
 #include "kernels/families/fallback.hpp"
 #include "kernels/families/family.hpp"
 #include "kernels/families/periodic.hpp"
@@ -56,6 +57,14 @@ std::vector<ProgramForm> sinusoid_forms(const Setting& setting) {
     }
   }
 
+  // As a part of an expression, the plainest scheme that suits the budget is enough.
+  std::erase_if(recipes, [&](const Recipe& recipe) {
+    const Scheme plainest = setting.relative ? Scheme::fixed_leading : Scheme::free;
+    return setting.nested && recipe.scheme != Scheme::sfu &&
+           (recipe.scheme != plainest || recipe.folds_cosine ||
+            recipe.reduction.period == Period::quarter || recipe.reduction.period == Period::full);
+  });
+
   std::vector<ProgramForm> forms;
   forms.reserve(recipes.size());
   for (const Recipe& recipe : recipes) forms.push_back(periodic_form(setting, recipe));
@@ -64,11 +73,24 @@ std::vector<ProgramForm> sinusoid_forms(const Setting& setting) {
     return setting.degree && form.approximands.size() == 1 &&
            (form.approximands[0].first_power != *setting.degree % 2 || result_count(spec) == 2);
   });
-  if (!setting.degree && chosen.value_or(Period::none) == Period::none &&
+  if (!setting.degree && !setting.nested && chosen.value_or(Period::none) == Period::none &&
       spec.hi - spec.lo <= kMaxUnreducedTurns * turn_length(spec.unit) && spec.lo != -spec.hi) {
     std::ranges::move(direct_forms(setting), std::back_inserter(forms));
   }
   return forms;
+}
+
+std::vector<SpecialValue> sinusoid_special_values(const FunctionSpec& spec) {
+  std::vector<SpecialValue> values;
+  for (int r = 0; r < result_count(spec); ++r) {
+    const bool sine = family_of(spec).phases[r] == 0;
+    const auto at_zero = sine ? &Properties::keeps_zero : &Properties::cosine_of_zero_is_one;
+    for (const double sign : {1.0, -1.0}) {
+      values.push_back({sign * 0, sine ? sign * 0 : 1, r, at_zero});
+      values.push_back({sign * INFINITY, NAN, r});
+    }
+  }
+  return values;
 }
 
 /// A phase of 0 is the sine and 1 the cosine.
@@ -77,17 +99,12 @@ Family sinusoid_family(const std::string& name, const std::vector<int>& phases) 
                 .angle = Angle::argument,
                 .phases = phases,
                 .needs_range = false,
+                .special_values = sinusoid_special_values,
                 .hard_inputs = near_quarter_turns,
                 .forms = sinusoid_forms,
                 .fallback = sinusoid_fallback};
-  for (int r = 0; r < std::ssize(phases); ++r) {
-    const bool sine = phases[r] == 0;
-    family.formulas.push_back(family.library.emplace_back(sine ? "sin" : "cos") + "(x)");
-    const auto at_zero = sine ? &Properties::keeps_zero : &Properties::cosine_of_zero_is_one;
-    for (const double sign : {1.0, -1.0}) {
-      family.special_values.push_back({sign * 0, sine ? sign * 0 : 1, r, at_zero});
-      family.special_values.push_back({sign * INFINITY, NAN, r});
-    }
+  for (const int phase : phases) {
+    family.formulas.push_back(family.library.emplace_back(phase == 0 ? "sin" : "cos") + "(x)");
   }
   return family;
 }

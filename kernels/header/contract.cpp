@@ -34,7 +34,10 @@ std::string comment_text(std::string text) {
 }
 
 std::string domain_text(const FunctionSpec& spec) {
-  if (takes_every_input(spec)) return fmt::format("{}; NaN for what is not finite", kEveryInput);
+  if (takes_every_input(spec)) {
+    return fmt::format("{}; {}", kEveryInput,
+                       is_periodic(spec) ? "NaN for what is not finite" : "special values as in C");
+  }
   return fmt::format("{} to {}", decimal_text(spec.lo, spec.type),
                      decimal_text(spec.hi, spec.type));
 }
@@ -49,15 +52,15 @@ std::string range_check_text(const Contract& contract) {
 /// A header that needs nothing of format 2 is written in format 1, which release 0.1 can read.
 int format_of(const Contract& contract) {
   const bool named_in_format_1 = is_sinusoid(contract.subject) || !is_named(contract.subject);
-  return named_in_format_1 && !contract.findings.sampled &&
+  return named_in_format_1 && !contract.findings.sampled && contract.exact.empty() &&
                  contract.budget.metric != ErrorMetric::relative
              ? 1
              : 2;
 }
 
-std::string worst_text(const WorstCase& worst, std::string_view unit, Type type) {
-  return fmt::format("{:.6g} {} at x = {} ({})", rounded_up(worst.error, 6), unit,
-                     decimal_text(worst.input, type), hex_text(worst.input));
+std::string worst_text(const WorstCase& worst, std::string_view unit, const FunctionSpec& spec) {
+  return fmt::format("{:.6g} {} at {} = {} ({})", rounded_up(worst.error, 6), unit,
+                     input_name(spec), decimal_text(worst.input, spec.type), hex_text(worst.input));
 }
 
 /// The "Key: value" lines of one contract.
@@ -130,7 +133,7 @@ FunctionSpec subject_in(const Lines& lines) {
   if (!family_of(spec).needs_range && lines.text("Domain").starts_with(kEveryInput)) return spec;
   spec.lo = round_to(lines.number("Domain"), spec.type);
   spec.hi = round_to(lines.number("Domain", " to "), spec.type);
-  if (!(spec.lo < spec.hi) || std::isinf(extent(spec))) {
+  if (!(finite_part(spec).lo < finite_part(spec).hi) || std::isinf(extent(spec))) {
     throw InputError("the contract's domain is empty, or beyond its type: " + lines.text("Domain"));
   }
   return spec;
@@ -155,6 +158,8 @@ CheckResult findings_in(const Lines& lines, ErrorMetric budgeted) {
   }
   if (findings.proved || !lines.find("Proved").empty())
     findings.proved_error = lines.number("Proved");
+  const std::string monotonic = lines.find("Monotonic");
+  if (monotonic == "yes" || monotonic == "no") findings.monotonic = monotonic == "yes";
   for (const auto& [statement, member] : kProperties) {
     for (const bool holding : {true, false}) {
       if (lines.find(holding ? "Holds" : "Does not hold").find(statement) != std::string::npos) {
@@ -163,6 +168,32 @@ CheckResult findings_in(const Lines& lines, ErrorMetric budgeted) {
     }
   }
   return findings;
+}
+
+/// The numbers of a line that lists them, with words or commas between. They may be infinite.
+std::vector<double> numbers_in(const Lines& lines, const std::string& key, Type type) {
+  std::vector<double> numbers;
+  for (const std::string& word : split(lines.find(key), ' ')) {
+    if (word.empty() || word == "to") continue;
+    char* end = nullptr;
+    numbers.push_back(round_to(std::strtod(word.c_str(), &end), type));
+    if (end == word.c_str() || std::isnan(numbers.back())) {
+      throw InputError(
+          fmt::format("the contract's '{}' line is damaged: {}", key, lines.find(key)));
+    }
+  }
+  return numbers;
+}
+
+void read_demands(const Lines& lines, Contract& contract) {
+  const FunctionSpec finite = finite_part(contract.subject);
+  contract.exact = numbers_in(lines, "Exact at", finite.type);
+  const std::vector<double> ends = numbers_in(lines, "Bound", finite.type);
+  if (ends.size() == 2) contract.bound = {ends[0], ends[1]};
+  const auto is_outside = [&](double x) { return x < finite.lo || x > finite.hi; };
+  if ((!ends.empty() && !contract.bound) || std::ranges::any_of(contract.exact, is_outside)) {
+    throw InputError("the contract's 'Bound' or 'Exact at' line is damaged");
+  }
 }
 
 Contract contract_in(const Lines& lines) {
@@ -182,6 +213,7 @@ Contract contract_in(const Lines& lines) {
     }
   }
   contract.findings = findings_in(lines, contract.budget.metric);
+  read_demands(lines, contract);
   if (!lines.text("Range check").starts_with("none"))
     contract.fast_limit = lines.number("Range check");
   if (const std::string languages = lines.text("Compiles as"); languages.starts_with(kCudaOnly)) {
@@ -198,6 +230,14 @@ std::string properties_text(const Properties& properties, bool holding) {
     if (properties.*member == holding) statements.push_back(statement);
   }
   return fmt::format("{}", fmt::join(statements, "; "));
+}
+
+std::string_view input_name(const FunctionSpec& spec) { return takes_pair(spec) ? "t" : "x"; }
+
+std::string_view monotonic_text(const FunctionSpec& spec, const CheckResult& findings) {
+  if (is_periodic(spec)) return "";
+  if (!findings.monotonic) return "not known; the sample shows no step back";
+  return *findings.monotonic ? "yes" : "no";
 }
 
 std::string_view meaning_of_bounds(const CheckResult& findings) {
@@ -250,7 +290,7 @@ std::string with_contract(const Contract& contract, std::string_view definitions
   const auto error_lines = [&](const auto& errors, std::string_view MetricNames::*key) {
     for (const ErrorMetric metric : metrics_under(contract.budget.metric)) {
       const MetricNames names = names_of(metric);
-      line(names.*key, worst_text(worst_by(metric, errors), names.unit, spec.type));
+      line(names.*key, worst_text(worst_by(metric, errors), names.unit, spec));
     }
   };
   error_lines(findings, &MetricNames::worst_key);
@@ -260,6 +300,14 @@ std::string with_contract(const Contract& contract, std::string_view definitions
   }
   line("Holds", properties_text(findings.properties, true));
   line("Does not hold", properties_text(findings.properties, false));
+  std::vector<std::string> exact;
+  for (const double x : contract.exact) exact.push_back(decimal_text(x, spec.type));
+  line("Exact at", fmt::format("{}", fmt::join(exact, ", ")));
+  if (const auto& bound = contract.bound) {
+    line("Bound", fmt::format("{} to {}", decimal_text(bound->lo, spec.type),
+                              decimal_text(bound->hi, spec.type)));
+  }
+  line("Monotonic", monotonic_text(spec, findings));
   line("Operations", std::to_string(contract.operations));
   line("Method", contract.method);
   line("Check", fmt::format("{}, {} inputs{}", kind_of_check(findings), findings.inputs,
@@ -286,9 +334,13 @@ std::string_view own_text(std::string_view text, const std::string& name) {
 
 FunctionText function_text(std::string_view text, const Contract& contract) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  return {std::string(text),   contract.name,
-          contract.subject,    !contract.cuda_features.empty(),
-          contract.fast_limit, contract.budget.metric};
+  return {.text = std::string(text),
+          .name = contract.name,
+          .subject = contract.subject,
+          .cuda_only = !contract.cuda_features.empty(),
+          .fast_limit = contract.fast_limit,
+          .metric = contract.budget.metric,
+          .has_bound = contract.bound.has_value()};
 }
 
 }  // namespace polytrig::kernels

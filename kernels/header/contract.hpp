@@ -17,6 +17,12 @@ std::string_view meaning_of_bounds(const CheckResult& findings);
 /// The proved bound with its unit and its extent, or nothing.
 std::string proof_text(const Contract& contract, const CheckResult& findings);
 
+/// What a header and a report call the input of a worst case: x, or for atan2 the ratio t.
+std::string_view input_name(const FunctionSpec& spec);
+
+/// Whether the function is monotonic, in words. Empty for a periodic one.
+std::string_view monotonic_text(const FunctionSpec& spec, const CheckResult& findings);
+
 /// The properties that hold, or those that do not, as a list.
 std::string properties_text(const Properties& properties, bool holding);
 

@@ -5,6 +5,7 @@
 
 #include "kernels/families/family.hpp"
 #include "kernels/header/contract.hpp"
+#include "kernels/header/rivals.hpp"
 #include "kernels/header/sfu_sharing.hpp"
 #include "kernels/search/request.hpp"
 #include "kernels/search/search.hpp"
@@ -85,9 +86,13 @@ GeneratedHeader generate(const GenerateRequest& request, Device device, const Pr
                           .fast_limit = function.fast_limit,
                           .cuda_features = cuda_features_of(function),
                           .sfu_gpu = cost.sfu_operations > 0 ? runtime::gpu().name : "",
-                          .constants_hash = hash_of_constants(definitions)};
+                          .constants_hash = hash_of_constants(definitions),
+                          .exact = goal.demands.exact,
+                          .bound = goal.demands.bound};
   std::string advice = range_advice(function);
-  if (advice.empty() && !request.mix) advice = sfu_advice(goal, function);
+  if (advice.empty() && !request.mix) {
+    advice = is_sinusoid(goal.subject) ? sfu_advice(goal, function) : rival_advice(goal, winner);
+  }
   return {header_text(contract, definitions), contract, winner.table, advice};
 }
 

@@ -40,7 +40,8 @@ std::string sfu_advice(const Goal& goal, const Function& function) {
   const ErrorBudget& budget = goal.demands.budget;
   const double error = documented_sfu_error(goal.subject);
   if (goal.degree || budget.metric != ErrorMetric::absolute || goal.demands.properties ||
-      goal.rounding != Rounding::rn || error > budget.limit) {
+      goal.demands.bound || !goal.demands.exact.empty() || goal.rounding != Rounding::rn ||
+      error > budget.limit) {
     return "";
   }
   const Cost cost = cost_of(function);

@@ -5,12 +5,14 @@
 #include <cfloat>
 #include <chrono>
 
-#include "kernels/families/family.hpp"
+#include "kernels/families/ratio.hpp"
 #include "kernels/program/emit.hpp"
 #include "kernels/program/read.hpp"
 #include "kernels/proof/prove.hpp"
 #include "kernels/verify/check.hpp"
+#include "kernels/verify/exact_check.hpp"
 #include "kernels/verify/hunt.hpp"
+#include "kernels/verify/pairs.hpp"
 #include "kernels/verify/samples.hpp"
 #include "polytrig/error.hpp"
 #include "support/parallel.hpp"
@@ -28,9 +30,10 @@ std::vector<std::string> breaches_of(const Contract& contract, const CheckResult
     const WorstCase& worst = worst_by(metric, findings);
     if (worst.error <= limit && std::isfinite(worst.error)) return;
     breaches.push_back(fmt::format(
-        "the error is {:.6g}{} at x = {}, above the {} {}", worst.error,
+        "the error is {:.6g}{} at {} = {}, above the {} {}", worst.error,
         metric == ErrorMetric::absolute ? "" : fmt::format(" {}", names_of(metric).unit),
-        decimal_text(worst.input, contract.subject.type), source, limit));
+        input_name(contract.subject), decimal_text(worst.input, contract.subject.type), source,
+        limit));
   };
   if (std::isfinite(contract.budget.limit))
     compare(found, contract.budget.metric, contract.budget.limit, "budget of");
@@ -53,6 +56,14 @@ std::vector<std::string> breaches_of(const Contract& contract, const CheckResult
   }
   if (found.nan_if_not_finite == false)
     breaches.emplace_back("an input that is not finite does not give NaN");
+  if (!found.wrong_value.empty()) breaches.push_back(found.wrong_value);
+  if (!is_within(found.results, contract.bound)) {
+    breaches.push_back(fmt::format("results go from {} to {}, which passes the bound",
+                                   found.results.lo, found.results.hi));
+  }
+  if (expects_same_bits && promised.monotonic == true && found.monotonic == false) {
+    breaches.emplace_back("it is not monotonic");
+  }
   return breaches;
 }
 
@@ -69,8 +80,10 @@ std::string prove_again(std::string_view text, const Contract& contract,
     return "its code is no longer a list of steps that can be proved";
   }
   // The steps mean what the prover takes them to mean only if their helpers are unchanged.
-  const std::vector<double> inputs = random_inputs(domain, 1 << 12, 0);
-  if (interpret(*program, inputs) != function.evaluate(inputs)) {
+  const std::vector<double> inputs = random_inputs(checked_spec(domain), 1 << 12, 0);
+  const Program checked = checked_program(*program, domain).value();
+  if (cost_of(checked).sfu_operations == 0 &&
+      interpret(checked, inputs) != function.evaluate(inputs)) {
     return "its results are not those of its steps";
   }
   const CheckResult& promised = contract.findings;
@@ -102,6 +115,14 @@ std::string prove_again(std::string_view text, const Contract& contract,
   return "";
 }
 
+/// The error of the ratio in atan2's text. Empty unless its steps are such that a check of that
+/// ratio covers every pair.
+std::optional<double> ratio_error_in(std::string_view text, const Contract& contract) {
+  const auto program = read_program(text, contract.name, contract.subject.type);
+  const auto checked = program ? checked_program(*program, contract.subject) : std::nullopt;
+  return checked ? checked->ratio_error : std::nullopt;
+}
+
 /// Whether inputs that the check left out could well break the budget.
 bool is_at_risk(const ErrorBudget& budget, const CheckResult& checked) {
   return !checked.exhaustive && !checked.offenders.empty() &&
@@ -109,14 +130,17 @@ bool is_at_risk(const ErrorBudget& budget, const CheckResult& checked) {
 }
 
 /// A function that calls the library, or with the prefix "__" its intrinsics, as a user would,
-/// scaling the angle first.
+/// scaling the angle first or last.
 FunctionText library_text(const FunctionSpec& spec, std::string_view prefix) {
   const Type real = spec.type == Type::f64 ? Type::f64 : Type::f32;
   const double radians = round_to(turn_length(Unit::radians) / turn_length(spec.unit), real);
   const auto call = [&](std::string_view function) {
     const auto on = [&](std::string_view x) {
-      return fmt::format("{}{}{}({} * {})", prefix, function, type_suffix(real), x,
-                         literal(radians, real));
+      const std::string callee = fmt::format("{}{}{}", prefix, function, type_suffix(real));
+      if (is_periodic(spec)) return fmt::format("{}({} * {})", callee, x, literal(radians, real));
+      const double units = round_to(turn_length(spec.unit) / turn_length(Unit::radians), real);
+      return fmt::format("{}({}{}) * {}", callee, takes_pair(spec) ? "y, " : "", x,
+                         literal(units, real));
     };
     if (spec.type != Type::f16x2) return on("x");
     return fmt::format("__floats2half2_rn({}, {})", on("__low2float(x)"), on("__high2float(x)"));
@@ -126,8 +150,10 @@ FunctionText library_text(const FunctionSpec& spec, std::string_view prefix) {
   const std::string body =
       names.size() == 2 ? fmt::format("*sine = {}; *cosine = {};", call(names[0]), call(names[1]))
                         : fmt::format("return {};", call(names[0]));
-  const std::string head = signature("library", fmt::format("{} x", type_name(spec.type)),
-                                     spec.type, result_count(spec), cuda_only);
+  const std::string head = signature(
+      "library",
+      fmt::format(fmt::runtime(takes_pair(spec) ? "{0} y, {0} x" : "{0} x"), type_name(spec.type)),
+      spec.type, result_count(spec), cuda_only);
   return {fmt::format("{}{}{} {{ {} }}\n", function_skeleton("common.h"), prelude(spec.type), head,
                       body),
           "library", spec, cuda_only};
@@ -149,9 +175,15 @@ std::vector<LibraryFunction> check_library(const FunctionSpec& spec, Device devi
     LibraryFunction& function = functions.emplace_back(LibraryFunction{
         names.size() == 2 ? named(names[0]) + ", " + named(names[1]) : named(names[0])});
     if (!prefix.empty() && device != Device::cuda) continue;
-    function.findings =
-        check(CompiledFunction(library_text(spec, prefix), device),
-              [&](std::string_view, double done) { progress("checking " + function.name, done); });
+    const CompiledFunction compiled(library_text(spec, prefix), device);
+    if (takes_pair(spec)) {
+      // Nothing says that the library's code depends on the ratio alone.
+      check_random_pairs(compiled, function.findings.emplace());
+      continue;
+    }
+    function.findings = check(compiled, [&](std::string_view, double done) {
+      progress("checking " + function.name, done);
+    });
   }
   return functions;
 }
@@ -168,13 +200,18 @@ Verification verify(std::string_view text, const Contract& contract, Device devi
     runtime::require_gpu("a header that uses the special-function unit");
     throw InputError("a header that uses the special-function unit cannot be checked on the CPU");
   }
-  const CompiledFunction function(function_text(text, contract), device);
+  FunctionText source = function_text(text, contract);
+  const std::optional<double> ratio_error =
+      takes_pair(contract.subject) ? ratio_error_in(own_text(text, contract.name), contract) : 0;
+  source.ratio_error = ratio_error.value_or(0);
+  const CompiledFunction function(source, device);
   const auto start = std::chrono::steady_clock::now();
   // Demands would cut a sweep short. A sample needs them to know which measure matters.
   const bool sampled = contract.subject.type == Type::f64;
   const CheckResult checked =
       check(function, progress, sampled ? std::optional(Demands{contract.budget}) : std::nullopt);
   CheckResult found = checked;
+  check_exact_results(function, contract.exact, found);
   const std::string failed_proof =
       contract.findings.proved_error
           ? prove_again(own_text(text, contract.name), contract, function, found)
@@ -186,6 +223,9 @@ Verification verify(std::string_view text, const Contract& contract, Device devi
   std::vector<std::string> breaches =
       breaches_of(contract, checked, found, !uses_sfu || contract.sfu_gpu == runtime::gpu().name);
   if (!failed_proof.empty()) breaches.push_back(failed_proof);
+  if (!ratio_error) {
+    breaches.emplace_back("it uses its arguments other than through their signs, order and ratio");
+  }
   if (hash_of_constants(own_text(text, contract.name)) != contract.constants_hash) {
     breaches.emplace_back("its constants are not those that were generated");
   }

@@ -14,7 +14,8 @@
 namespace polytrig::kernels {
 namespace {
 
-std::string scalar_prelude(Type type) {
+/// A skeleton for f32 or f64, with its blanks filled in.
+std::string typed_skeleton(std::string_view name, Type type) {
   const bool single = type == Type::f32;
   const std::map<std::string, std::string_view> words = {
       {"@GUARD@", single ? "F32" : "F64"},
@@ -25,8 +26,10 @@ std::string scalar_prelude(Type type) {
       {"@signed@", single ? "int" : "long long"},
       {"@int@", single ? "int" : "longlong"},
       {"@magnitude@", single ? "0x7fffffffu" : "0x7fffffffffffffffull"},
+      {"@fraction@", single ? "23" : "52"},
+      {"@bias@", single ? "127" : "1023"},
       {"@sign@", single ? "31" : "63"}};
-  std::string text = function_skeleton("scalar.h.in");
+  std::string text = function_skeleton(name);
   for (const auto& [blank, word] : words) {
     for (std::size_t at = text.find(blank); at != std::string::npos; at = text.find(blank, at)) {
       text.replace(at, blank.size(), word);
@@ -125,6 +128,14 @@ std::string callee_name(Operation operation, Type type, Rounding rounding) {
 
 std::string literal(double value, Type type) {
   if (type == Type::f16x2) return fmt::format("__float2half2_rn({})", literal(value, Type::f32));
+  if (!std::isfinite(value)) {
+    const bool single = type == Type::f32;
+    const unsigned word = (single ? 0x7f800000U : 0x7ff00000U) | (value < 0 ? 1U << 31 : 0) |
+                          (std::isnan(value) ? 0x7ff80000U : 0);
+    return fmt::format(fmt::runtime(single ? "polytrig_from_bitsf({:#x}u)"
+                                           : "polytrig_from_bits({:#x}00000000ull)"),
+                       word);
+  }
   if (type == Type::f64 && round_to(value, Type::f32) != value) {
     return fmt::format("POLYTRIG_DOUBLE({})", hex_text(value));
   }
@@ -138,7 +149,15 @@ const std::string& function_skeleton(std::string_view name) {
 
 std::string prelude(Type type) {
   if (type == Type::f16x2) return function_skeleton("f16x2.h");
-  return (type == Type::f64 ? function_skeleton("double_constant.h") : "") + scalar_prelude(type);
+  return (type == Type::f64 ? function_skeleton("double_constant.h") : "") +
+         typed_skeleton("scalar.h.in", type);
+}
+
+std::string further_prelude(const Program& program) {
+  const bool elementary = has_operation(program, Operation::less, Operation::normaliser);
+  const bool sfu = has_operation(program, Operation::sfu_rcp, Operation::sfu_divide_finely);
+  return (elementary ? "\n" + typed_skeleton("elementary.h.in", program.type) : "") +
+         (sfu ? "\n" + function_skeleton("sfu.h") : "");
 }
 
 bool needs_cuda(const Program& program) {
@@ -176,8 +195,8 @@ std::string function_source(const Program& program, std::string_view name) {
     std::transform(step.operands.begin(), step.operands.begin() + std::ssize(arguments),
                    arguments.begin(), text_of);
     if (!step.comment.empty()) body += fmt::format("  // {}\n", step.comment);
-    body += fmt::format("  const {} {} = {}({});\n", type, names[i],
-                        callee_name(step.operation, program.type, program.rounding),
+    body += fmt::format("  const {} {} = {}({});\n", is_condition(step.operation) ? "int" : type,
+                        names[i], callee_name(step.operation, program.type, program.rounding),
                         fmt::join(arguments, ", "));
   }
   const std::vector<Operand>& results = program.results;

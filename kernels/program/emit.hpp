@@ -27,6 +27,9 @@ const std::string& function_skeleton(std::string_view name);
 /// guard, so several headers can share a file.
 std::string prelude(Type type);
 
+/// The helpers that the program needs beyond those of its type's prelude.
+std::string further_prelude(const Program& program);
+
 /// Whether the program has an operation that only a GPU has.
 bool needs_cuda(const Program& program);
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <stdexcept>
+#include <limits>
 
 #include "kernels/program/skeletons/directed_fma.hpp"
 
@@ -42,10 +42,68 @@ const Column& column_of(const Operand& value, const std::vector<Column>& columns
   return scratch;
 }
 
+/// The operations that work on bits, as elementary.h.in defines them.
+template <class Real>
+struct BitOperations {
+  static constexpr int kFraction = std::numeric_limits<Real>::digits - 1;
+  static constexpr unsigned kBias = std::numeric_limits<Real>::max_exponent - 1;
+  static constexpr int kLowBits = 8 * sizeof(Real) - 32;
+  using Word = std::conditional_t<kLowBits == 0, std::uint32_t, std::uint64_t>;
+
+  static Word bits(Real a) { return std::bit_cast<Word>(a); }
+  static Real real(Word word) { return std::bit_cast<Real>(word); }
+
+  static Real min(Real a, Real b, Real) { return a < b ? a : b < a ? b : real(bits(a) | bits(b)); }
+  static Real scale(Real a, Real count, Real) { return real(bits(a) + (bits(count) << kFraction)); }
+  static Real ldexp(Real a, Real count, Real) {
+    const unsigned both = static_cast<unsigned>(bits(count)) + 2 * kBias, half = both >> 1;
+    return a * real(Word{half} << kFraction) * real(Word{both - half} << kFraction);
+  }
+  static int binade(Real a, Real least) {
+    return static_cast<int>((bits(a) >> kLowBits) - (bits(least) >> kLowBits)) >>
+           (kFraction - kLowBits);
+  }
+  static Real significand(Real a, Real least, Real) {
+    return real(bits(a) - (static_cast<Word>(binade(a, least)) << kFraction));
+  }
+  static Real normaliser(Real a, Real, Real) {
+    return real((~bits(a) & Word{2 * kBias - 2} << kFraction) | Word{2} << kFraction);
+  }
+};
+
+template <class Real>
+Real flushed(Real a) {
+  return std::fpclassify(a) == FP_SUBNORMAL ? std::copysign(Real{0}, a) : a;
+}
+
+/// An ideal special-function unit, whose results are correctly rounded, and flushed as a GPU's are.
+template <class Real>
+Real ideal_sfu(Operation operation, Real a, Real b) {
+  const double x = flushed(a);
+  const auto result = [](double value) { return flushed(static_cast<Real>(value)); };
+  if (operation == Operation::sfu_sin) return result(std::sin(x));
+  if (operation == Operation::sfu_cos) return result(std::cos(x));
+  if (operation == Operation::sfu_rcp) return result(1 / x);
+  if (operation == Operation::sfu_exp2) return result(std::exp2(x));
+  if (operation == Operation::sfu_log2) return result(std::log2(x));
+  if (operation == Operation::sfu_tanh) return static_cast<Real>(std::tanh(double{a}));
+  // After one step of Newton's iteration, a double is too small by about this much.
+  const double shortfall =
+      sizeof(Real) == 8 && operation != Operation::sfu_divide_finely ? 0x1p-40 : 0;
+  int exponent = 0;
+  const auto refined = [&](double exact, double seeded) {
+    return static_cast<Real>(
+        std::frexp(std::abs(seeded), &exponent) == 0.5 ? exact : exact * (1 - shortfall));
+  };
+  if (operation == Operation::sfu_sqrt) return refined(std::sqrt(x), x);
+  return std::isnormal(b) && std::isnormal(1 / b) ? refined(a / b, b) : NAN;
+}
+
 template <Type type>
 void run_step(const Step& step, Rounding rounding, const std::vector<Column>& columns,
               Column& out) {
   using Real = std::conditional_t<type == Type::f32, float, double>;
+  using Bits = BitOperations<Real>;
   constexpr std::array kModes = {FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
   const int mode = kModes.at(static_cast<int>(rounding));
   const auto each = [&](auto operation) {
@@ -74,8 +132,44 @@ void run_step(const Step& step, Rounding rounding, const std::vector<Column>& co
       return each([](Real a, Real count, Real) { return count_bit<type>(count, 1) ? -a : a; });
     case Operation::select_by_bit0:
       return each([](Real a, Real b, Real count) { return count_bit<type>(count, 0) ? b : a; });
+    case Operation::less:
+      return each([](Real a, Real b, Real) { return a < b; });
+    case Operation::equal:
+      return each([](Real a, Real b, Real) { return a == b; });
+    case Operation::sign_bit:
+      return each([](Real a, Real, Real) { return std::signbit(a); });
+    case Operation::select:
+      return each([](Real condition, Real a, Real b) { return condition != 0 ? a : b; });
+    case Operation::add_if:
+      return each([](Real condition, Real a, Real b) { return condition != 0 ? a + b : a; });
+    case Operation::mul_if:
+      return each([](Real condition, Real a, Real b) { return condition != 0 ? a * b : a; });
+    case Operation::reflect_if:
+      return each([](Real condition, Real a, Real b) { return condition != 0 ? b - a : a; });
+    case Operation::min:
+      return each(Bits::min);
+    case Operation::max:
+      return each([](Real a, Real b, Real) { return -Bits::min(-a, -b, 0); });
+    case Operation::min_number:
+      return each([](Real a, Real b, Real) { return std::fmin(a, b); });
+    case Operation::times_sign:
+      return each([](Real a, Real b, Real) { return std::signbit(b) ? -a : a; });
+    case Operation::divide:
+      return each([](Real a, Real b, Real) { return a / b; });
+    case Operation::sqrt:
+      return each([](Real a, Real, Real) { return std::sqrt(a); });
+    case Operation::scale:
+      return each(Bits::scale);
+    case Operation::ldexp:
+      return each(Bits::ldexp);
+    case Operation::exponent:
+      return each([](Real a, Real least, Real) { return Bits::binade(a, least); });
+    case Operation::significand:
+      return each(Bits::significand);
+    case Operation::normaliser:
+      return each(Bits::normaliser);
     default:
-      throw std::logic_error("only a GPU can run this program");
+      return each([&](Real a, Real b, Real) { return ideal_sfu(step.operation, a, b); });
   }
 }
 

@@ -11,7 +11,8 @@ namespace polytrig::kernels {
 /// For each of a function's results, its value at each input.
 using Results = std::vector<std::vector<double>>;
 
-/// The program must have one input and must not use the special-function unit.
+/// The program must have one input. The special-function unit is taken to be ideal, so its results
+/// are good for ranking candidates, but not for a check.
 Results interpret(const Program& program, std::span<const double> inputs);
 
 /// The same for a program with any number of inputs, and a row of `arguments` for each.

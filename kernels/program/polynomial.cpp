@@ -10,6 +10,9 @@ namespace {
 /// Past this many terms, the search for machine coefficients takes longer than tuning them.
 constexpr int kMaxTermsInFormat = 9;
 
+/// A rational with more terms takes long to fit, and seldom gains after its roundings.
+constexpr std::size_t kMaxTermsInRational = 14;
+
 CoefficientFormat format_of(Type type, int terms) {
   if (terms > kMaxTermsInFormat) return CoefficientFormat::real;
   if (type == Type::f16x2) return CoefficientFormat::f16;
@@ -40,24 +43,42 @@ int degree_of(const Polynomial& polynomial) {
          polynomial.approximand.stride * (static_cast<int>(polynomial.coefficients.size()) - 1);
 }
 
+bool can_grow(const Polynomial& polynomial, int max_degree) {
+  return polynomial.approximand.rational
+             ? polynomial.coefficients.size() + polynomial.denominator.size() <= kMaxTermsInRational
+             : degree_of(polynomial) + polynomial.approximand.stride <= max_degree;
+}
+
 Polynomial fit_polynomial(const Approximand& approximand, int terms) {
   FitProblem problem{.function = approximand.function,
                      .lo = hex_text(approximand.lo),
                      .hi = hex_text(approximand.hi),
                      .relative = approximand.relative,
+                     .weight = approximand.weight,
                      .format = format_of(approximand.type, terms)};
+  if (approximand.rational) {
+    problem.format = CoefficientFormat::real;
+    problem.tolerance = 1e-3;
+    for (int k = 0; k <= terms / 2; ++k)
+      problem.denominator_powers.push_back(k * approximand.stride);
+    terms -= terms / 2;
+  }
   for (int k = 0; k < terms; ++k) {
     problem.powers.push_back(approximand.first_power + k * approximand.stride);
     if (k < std::ssize(approximand.fixed)) {
       problem.fixed[problem.powers.back()] = hex_text(approximand.fixed[k]);
     }
   }
-  Fit fit = polytrig::fit(problem);
-  for (double& coefficient : fit.coefficients) {
-    coefficient = round_to(coefficient, approximand.type);
-    if (std::isinf(coefficient)) throw InputError("a coefficient is too large for the type");
-  }
-  return {approximand, fit.coefficients, fit.max_error};
+  const Fit fit = polytrig::fit(problem);
+  const auto rounded = [&](std::vector<double> coefficients) {
+    for (double& coefficient : coefficients) {
+      coefficient = round_to(coefficient, approximand.type);
+      if (std::isinf(coefficient)) throw InputError("a coefficient is too large for the type");
+    }
+    return coefficients;
+  };
+  return {approximand, rounded(fit.coefficients), fit.max_error,
+          rounded(fit.denominator_coefficients)};
 }
 
 Operand horner(ProgramBuilder& builder, std::string_view name, const Polynomial& polynomial,

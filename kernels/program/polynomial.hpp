@@ -19,6 +19,8 @@ struct Approximand {
   int min_terms = 1;
   bool relative = false;
   Type type = Type::f32;
+  std::string weight;     ///< An expression in x that multiplies the error, in place of `relative`.
+  bool rational = false;  ///< Whether half of the terms go to a denominator.
 
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the hidden `== 0` for a pointer.
   auto operator<=>(const Approximand&) const = default;
@@ -29,9 +31,14 @@ struct Polynomial {
   Approximand approximand;
   std::vector<double> coefficients;
   double fit_error = 0;  ///< In exact arithmetic.
+  /// If the approximand is rational, the sum is divided by that of denominator[k] * x^(k * stride).
+  std::vector<double> denominator;
 };
 
 int degree_of(const Polynomial& polynomial);
+
+/// Whether a term more would stay within `max_degree`, and within what a rational may have.
+bool can_grow(const Polynomial& polynomial, int max_degree);
 
 /// The minimax polynomial with this many terms. Throws what fit throws.
 Polynomial fit_polynomial(const Approximand& approximand, int terms);

@@ -38,20 +38,62 @@ Operand operator-(Operand value) {
   return value;
 }
 
+Operand magnitude(Operand value) {
+  if (is_constant(value)) return constant(std::abs(value.constant));
+  return {.step = value.step, .magnitude = true};
+}
+
+Operand substituted(const Operand& operand, const std::vector<Operand>& steps) {
+  if (is_constant(operand)) return operand;
+  const Operand plain = operand.magnitude ? magnitude(steps[operand.step]) : steps[operand.step];
+  return operand.negated ? -plain : plain;
+}
+
+bool has_operation(const Program& program, Operation first, Operation last) {
+  return std::ranges::any_of(program.steps, [&](const Step& step) {
+    return step.operation >= first && step.operation <= last;
+  });
+}
+
 const OperationTraits& traits(Operation operation) {
   // In the order of the enumerators.
   static constexpr auto kOperations = std::to_array<OperationTraits>({
       {"input", 0, {0, 0, 0}},
-      {"add", 2},
-      {"mul", 2},
-      {"fma", 3},
-      {"directed_fma", 3},
-      {"clamp", 1, {2, 2, 4}},
+      {"add", 2, {1, 1, 1}, false, 1},
+      {"mul", 2, {1, 1, 1}, false, 1},
+      {"fma", 3, {1, 1, 1}, false, 1},
+      {"directed_fma", 3, {1, 1, 1}, false, 1},
+      {"clamp", 1, {2, 2, 4}, false, 1},
       {"negate_if_bit0", 2, {2, 1, 1}},
       {"negate_if_bit1", 2},
       {"select_by_bit0", 3, {1, 1, 2}},
       {.name = "__sinf", .operands = 1, .uses_sfu = true},
       {.name = "__cosf", .operands = 1, .uses_sfu = true},
+      {"less", 2, {0, 1, 1}, false, 1},
+      {"equal", 2, {0, 1, 1}, false, 1},
+      {"sign_bit", 1},
+      {"select", 3, {0, 1, 2}},
+      {"add_if", 3, {0, 1, 3}, false, 1},
+      {"mul_if", 3, {0, 1, 3}, false, 1},
+      {"reflect_if", 3, {0, 1, 3}, false, 1},
+      {"min", 2},
+      {"max", 2},
+      {"min_number", 2},
+      {"times_sign", 2},
+      {"divide", 2, {0, 9, 17}, false, 8},
+      {"sqrt", 1, {0, 9, 17}, false, 8},
+      {"scale", 2},
+      {"ldexp", 2, {0, 7, 9}, false, 2},
+      {"exponent", 2, {0, 3, 3}},
+      {"significand", 2},
+      {"normaliser", 1, {0, 1, 2}},
+      {.name = "sfu_rcp", .operands = 1, .uses_sfu = true},
+      {.name = "sfu_exp2", .operands = 1, .uses_sfu = true},
+      {.name = "sfu_log2", .operands = 1, .uses_sfu = true},
+      {.name = "sfu_tanh", .operands = 1, .uses_sfu = true},
+      {"sfu_sqrt", 1, {0, 1, 7}, true, 5},
+      {"sfu_divide", 2, {0, 0, 5}, true, 3},
+      {"sfu_divide_finely", 2, {0, 0, 7}, true, 5},
   });
   return kOperations.at(static_cast<std::size_t>(operation));
 }
@@ -93,12 +135,50 @@ Operand ProgramBuilder::mul(std::string_view name, Operand a, Operand b) {
 }
 
 Operand ProgramBuilder::fma(std::string_view name, Operand a, Operand b, Operand c) {
-  if (is_plus_or_minus_one(b)) return add(name, c, b.constant > 0 ? a : -a);
+  if (is_plus_or_minus_one(b)) return fused_add(name, c, b.constant > 0 ? a : -a);
   return step(name, Operation::fma, a, b, c);
 }
 
 Operand ProgramBuilder::directed_fma(std::string_view name, Operand a, Operand b, Operand c) {
   return step(name, rounding() == Rounding::rn ? Operation::fma : Operation::directed_fma, a, b, c);
+}
+
+Operand ProgramBuilder::fused_add(std::string_view name, Operand a, Operand b) {
+  if (!is_product(a) && !is_product(b)) return add(name, a, b);
+  if (!is_product(a)) std::swap(a, b);
+  auto [left, right, unused] = program_.steps[a.step].operands;
+  if (a.magnitude) {
+    left = magnitude(left);
+    right = magnitude(right);
+  }
+  return step(name, Operation::fma, a.negated ? -left : left, right, b);
+}
+
+Operand ProgramBuilder::less(std::string_view name, Operand a, Operand b) {
+  return step(name, Operation::less, a, b);
+}
+
+Operand ProgramBuilder::select(std::string_view name, Operand condition, Operand if_so,
+                               Operand if_not) {
+  return step(name, Operation::select, condition, if_so, if_not);
+}
+
+std::vector<Operand> ProgramBuilder::append(const Program& program,
+                                            const std::vector<Operand>& arguments) {
+  std::vector<Operand> steps = arguments;
+  for (std::size_t i = arguments.size(); i < program.steps.size(); ++i) {
+    auto [operation, operands, name, text] = program.steps[i];
+    for (Operand& operand : operands) operand = substituted(operand, steps);
+    const auto& [a, b, c] = operands;
+    comment(text);
+    steps.push_back(operation == Operation::add ? fused_add(name, a, b)
+                                                : step(name, operation, a, b, c));
+  }
+  return steps;
+}
+
+Operand ProgramBuilder::call(const Program& program, Operand argument) {
+  return substituted(program.results[0], append(program, {argument}));
 }
 
 Program ProgramBuilder::finish(std::vector<Operand> results) const {
@@ -134,6 +214,9 @@ Cost cost_of(const Program& program) {
   for (const Step& step : program.steps) {
     cost.issue_slots += traits(step.operation).issue_slots.at(static_cast<int>(program.type));
     cost.sfu_operations += int{traits(step.operation).uses_sfu};
+    if (program.caller_type.value_or(program.type) == Type::f64) {
+      cost.double_operations += traits(step.operation).double_operations;
+    }
     cost.wide_reads += int{reads_three_registers(step)};
   }
   for (const Operation operation : {Operation::select_by_bit0, Operation::negate_if_bit1}) {

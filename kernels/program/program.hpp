@@ -25,8 +25,8 @@ struct Operand {
 };
 
 inline Operand constant(double value) { return {.constant = value}; }
-inline Operand magnitude(Operand value) { return {.step = value.step, .magnitude = true}; }
 inline bool is_constant(const Operand& value) { return value.step == Operand::kConstant; }
+Operand magnitude(Operand value);
 Operand operator-(Operand value);
 
 /// A `count` is an integer n plus 1.5 * 2^(precision - 1), the magic constant. The last bits of
@@ -43,14 +43,45 @@ enum class Operation {
   select_by_bit0,  ///< (if even, if odd, count)
   sfu_sin,
   sfu_cos,
+  // The rest are for f32 and f64 only. skeletons/elementary.h.in and sfu.h define them.
+  less,  ///< This and the next two give a condition, which is 1 or 0.
+  equal,
+  sign_bit,
+  select,      ///< (condition, if so, if not)
+  add_if,      ///< (condition, a, b): a + b, or else a.
+  mul_if,      ///< (condition, a, b): a * b, or else a.
+  reflect_if,  ///< (condition, a, b): b - a, or else a.
+  min,
+  max,
+  min_number,  ///< Of a number and a NaN, the number.
+  times_sign,  ///< (value, sign)
+  divide,
+  sqrt,
+  scale,        ///< (value, count): value * 2^n, where both are normal.
+  ldexp,        ///< The same for any result.
+  exponent,     ///< (value, the least significand)
+  significand,  ///< (value, the least significand)
+  normaliser,   ///< A power of two near the reciprocal.
+  sfu_rcp,      ///< This and the next three are for f32.
+  sfu_exp2,
+  sfu_log2,
+  sfu_tanh,
+  sfu_sqrt,
+  sfu_divide,  ///< This and the next are for f64.
+  sfu_divide_finely,
 };
-constexpr int kOperationCount = static_cast<int>(Operation::sfu_cos) + 1;
+constexpr int kOperationCount = static_cast<int>(Operation::sfu_divide_finely) + 1;
+
+inline bool is_condition(Operation operation) {
+  return operation >= Operation::less && operation <= Operation::sign_bit;
+}
 
 struct OperationTraits {
   std::string_view name;  ///< Source text calls polytrig_NAME, or the intrinsic of this name.
   int operands = 0;
   std::array<int, 3> issue_slots = {1, 1, 1};  ///< By Type, as nvcc 13 compiles it for sm_90.
   bool uses_sfu = false;
+  int double_operations = 0;  ///< How many of its slots for f64 are arithmetic on doubles.
 };
 
 const OperationTraits& traits(Operation operation);
@@ -82,7 +113,12 @@ struct Program {
   /// is widened by the prologue, and the results are rounded back to it.
   std::optional<Type> caller_type;
   Prologue prologue;
+  /// Set where the input stands for a rounded quotient: that quotient's error_before_rounding.
+  std::optional<double> ratio_error;
 };
+
+/// Whether any step has an operation from `first` to `last`.
+bool has_operation(const Program& program, Operation first, Operation last);
 
 inline int operand_count(Operation operation) { return traits(operation).operands; }
 
@@ -110,6 +146,19 @@ class ProgramBuilder {
   /// Rounds as the program says.
   Operand directed_fma(std::string_view name, Operand a, Operand b, Operand c);
 
+  /// a + b. If either is a product, an FMA takes its factors.
+  Operand fused_add(std::string_view name, Operand a, Operand b);
+
+  Operand less(std::string_view name, Operand a, Operand b);
+  Operand select(std::string_view name, Operand condition, Operand if_so, Operand if_not);
+
+  /// Appends the steps of another program, with `arguments` for its inputs. Returns what each of
+  /// its steps has become.
+  std::vector<Operand> append(const Program& program, const std::vector<Operand>& arguments);
+
+  /// Appends a program of one input, and returns its first result.
+  Operand call(const Program& program, Operand argument);
+
   [[nodiscard]] Program finish(std::vector<Operand> results) const;
 
  private:
@@ -118,6 +167,9 @@ class ProgramBuilder {
   Program program_;
   std::string_view comment_;
 };
+
+/// `operand`, with `steps[i]` in the place of step i.
+Operand substituted(const Operand& operand, const std::vector<Operand>& steps);
 
 /// Of one call, with its conversions but without the prologue's statements.
 Cost cost_of(const Program& program);

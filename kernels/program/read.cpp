@@ -76,6 +76,9 @@ class ProgramReader {
 
   Operand operand() {
     const std::string_view suffix = type_suffix(program_.type);
+    for (const double special : {HUGE_VAL, -HUGE_VAL, double{NAN}}) {
+      if (take(literal(special, program_.type))) return constant(special);
+    }
     const bool negated = take(fmt::format("polytrig_neg{}(", suffix));
     const bool is_magnitude = take(fmt::format("fabs{}(", suffix));
     Operand value{.magnitude = is_magnitude, .negated = negated};
@@ -107,7 +110,8 @@ class ProgramReader {
   }
 
   void read_step() {
-    expect(type_name(program_.type));
+    const bool is_int = take("int");
+    if (!is_int) expect(type_name(program_.type));
     const std::string_view variable = identifier();
     expect("=");
     Step step{.operation = operation(), .name = "step"};
@@ -116,6 +120,7 @@ class ProgramReader {
       step.operands.at(i) = operand();
     }
     expect(");");
+    failed_ |= is_int != is_condition(step.operation);
     program_.steps.push_back(step);
     variables_.push_back(variable);
   }

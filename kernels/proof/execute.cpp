@@ -1,28 +1,15 @@
 #include "kernels/proof/execute.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <map>
+
+#include "kernels/families/reduction.hpp"
 
 namespace polytrig::kernels::proof {
 namespace {
 
 constexpr std::size_t kMaxOutcomes = 64;
-
-Computed computed_constant(double value) {
-  if (value == 0) return {.grid = HUGE_VALL};
-  int exponent = 0;
-  const auto digits = static_cast<std::uint64_t>(std::abs(std::frexp(value, &exponent)) * 0x1p53);
-  return {model_of(Ball(value)), std::ldexp(1.0L, exponent - 53 + std::countr_zero(digits))};
-}
-
-bool is_power_of_two(const Operand& operand) {
-  int exponent = 0;
-  return is_constant(operand) && std::abs(std::frexp(operand.constant, &exponent)) == 0.5;
-}
-
-Computed negated(const Computed& value) { return {-value.model, value.grid, value.last_rounding}; }
 
 /// A count adds a constant that a later step takes away again.
 bool makes_count(const Program& program, int index) {
@@ -37,85 +24,112 @@ bool makes_count(const Program& program, int index) {
 }
 
 /// One pass through the program. Where the cell's inputs could go either way, `choices` says which
-/// way this pass takes; choices that it does not hold yet are added as false.
+/// way this pass takes; choices that it does not hold yet are added as false. A step is run only
+/// if a result depends on it, since the side that a selection drops may have no value.
 class Pass {
  public:
   Pass(const Program& program, const Cell& cell, std::vector<bool>& choices)
       : program_(program), cell_(cell), choices_(choices) {}
 
-  std::optional<Outcome> run(const Computed& input) {
-    values_ = {input};
-    for (int i = 1; i < std::ssize(program_.steps) && !lost_; ++i) values_.push_back(step_value(i));
-    if (lost_) return std::nullopt;
+  Outcome run(const Computed& input) {
+    values_[0] = input;
+    if (cell_.quarters == 0) signs_[0] = cell_.hi < 0;
     Outcome results;
     for (const Operand& result : program_.results) {
       results.push_back(value_of(result));
       if (program_.caller_type.value_or(program_.type) == program_.type) continue;
-      results.back() = values_.emplace_back(rounded(results.back(), *program_.caller_type));
+      const auto noise = static_cast<int>(program_.steps.size() + results.size());
+      results.back() = rounded(results.back(), {noise, *program_.caller_type});
     }
-    return lost_ ? std::nullopt : std::optional(results);
+    return results;
   }
 
  private:
-  Computed lose_track() {
-    lost_ = true;
-    return {};
-  }
-
   bool choose() {
     if (next_choice_ == choices_.size()) choices_.push_back(false);
     return choices_[next_choice_++];
   }
 
-  /// Zero counts as either.
-  bool is_negative(const Model& model) {
-    const Span span = span_of(model);
-    return span.hi < 0 || (span.lo <= 0 && choose());
+  const Computed& value_of(int step) {
+    if (!values_.contains(step)) values_.emplace(step, step_value(step));
+    return values_.at(step);
   }
 
-  /// The same for all steps that ask.
+  /// The same for all steps that ask. Zero counts as either.
   bool has_sign_bit(int step) {
-    if (!signs_.contains(step)) signs_[step] = is_negative(values_[step].model);
-    return signs_[step];
+    if (signs_.contains(step)) return signs_[step];
+    const Span span = span_of(value_of(step));
+    return signs_[step] = span.hi < 0 || (span.lo <= 0 && choose());
+  }
+
+  bool has_sign_bit(const Operand& operand) {
+    if (is_constant(operand)) return std::signbit(operand.constant);
+    return (!operand.magnitude && has_sign_bit(operand.step)) != operand.negated;
   }
 
   Computed value_of(const Operand& operand) {
     if (is_constant(operand)) return computed_constant(operand.constant);
     const bool flips = (operand.magnitude && has_sign_bit(operand.step)) != operand.negated;
-    return flips ? negated(values_[operand.step]) : values_[operand.step];
+    return flips ? negated(value_of(operand.step)) : value_of(operand.step);
   }
 
-  bool bit_of(const Computed& count, int bit) {
-    if (!count.is_count || count.bits_in_turn % (2 << bit) != 0) lose_track();
+  /// a - b. Every value that the pass follows is finite, but a constant b need not be.
+  Span difference(const Operand& a, const Operand& b) {
+    const Computed left = value_of(a);
+    if (is_constant(b) && std::isinf(b.constant)) return {-b.constant, -b.constant};
+    const Computed right = value_of(b);
+    return span_of(Computed{left.model - right.model, std::min(left.grid, right.grid)});
+  }
+
+  bool is_less(const Operand& a, const Operand& b) {
+    const Span span = difference(a, b);
+    return span.hi < 0 || (span.lo < 0 && choose());
+  }
+
+  bool is_equal(const Operand& a, const Operand& b) {
+    const Span span = difference(a, b);
+    return span.most() == 0 || (span.least() == 0 && choose());
+  }
+
+  bool holds(const Operand& condition) {
+    if (!is_constant(condition) && !is_condition(program_.steps[condition.step].operation)) {
+      throw LostTrack();
+    }
+    return span_of(value_of(condition).model).most() > 0;
+  }
+
+  bool bit_of(const Operand& operand, int bit) {
+    const Computed count = value_of(operand);
+    if (!count.is_count || count.bits_in_turn % (2 << bit) != 0) throw LostTrack();
     return (count.bits >> bit & 1) != 0;
   }
 
-  /// Rounds an exact value. Some number of the type is known to be within `distance` of it.
-  Computed rounded(Computed value, Type type, Rounding rounding = Rounding::rn,
-                   Size distance = HUGE_VALL) {
-    const Span span = span_of(value.model);
-    const Size most = span.most();
-    if (most > largest_finite(type) && distance > 0) return lose_track();
-    Computed result{std::move(value.model), std::max(value.grid, spacing_at(span.least(), type))};
-    const Size step = spacing_at(most, type);
-    if (distance == 0 || most == 0 || value.grid >= step) return result;
-
-    Size error = step / 2;
-    if (rounding == Rounding::rn) {
-      // What barely passes a power of two is rounded to that power.
-      const Size excess = most - std::ldexp(step, traits(type).precision - 1);
-      if (excess > 0) error = std::clamp(excess, spacing_at(most / 2, type) / 2, error);
-      error = std::min(error, distance);
-      result.last_rounding = static_cast<int>(values_.size());
-    } else if (rounding == Rounding::rz && span.least() == 0) {
-      error = step;
-    } else {
-      const bool upward = rounding == Rounding::ru || (rounding == Rounding::rz && span.hi < 0);
-      result.model = std::move(result.model) + model_of(exact_ball(upward ? error : -error));
+  int whole_number_of(const Operand& operand) {
+    const Computed count = value_of(operand);
+    const double n = static_cast<double>(count.bits) - magic_constant(program_.type);
+    if (!count.is_count || count.bits_in_turn != 0 ||
+        std::abs(n) > 1.5 * traits(program_.type).max_exponent) {
+      throw LostTrack();
     }
-    result.model.noise.resize(values_.size() + 1);
-    result.model.noise.back() = error;
-    return result;
+    return static_cast<int>(n);
+  }
+
+  /// The exponent that leaves a significand from `least` to twice that.
+  int binade_of(const Operand& operand, const Operand& least) {
+    const Span span = span_of(value_of(operand));
+    if (!is_constant(least) || std::ilogb(least.constant) != -1 ||
+        round_to(least.constant, Type::f16x2) != std::abs(least.constant) ||
+        !(span.lo >= std::ldexp(1.0L, traits(program_.type).min_exponent))) {
+      throw LostTrack();
+    }
+    const auto binade = [&](Size x) {
+      return std::ilogb(x) + int{std::ldexp(x, -std::ilogb(x)) >= 2 * least.constant};
+    };
+    if (span.hi == HUGE_VALL || binade(span.hi) - binade(span.lo) > 1) throw LostTrack();
+    const auto [known, is_new] =
+        binades_.try_emplace({operand.step, least.constant}, binade(span.lo));
+    if (is_new && binade(span.hi) > known->second && choose()) ++known->second;
+    return known->second;
   }
 
   /// A sum whose last bit counts periods. Its rounding is no error but a choice of whole number,
@@ -125,7 +139,7 @@ class Pass {
     const Model in_bits = sum * model_of(exact_ball(1 / grid));
     const Size half_turns = static_cast<Size>(cell_.more_turns) / 2;
     const Size in_turn = half_turns == 0 ? 0 : std::round(span_of(in_bits.drift).hi / half_turns);
-    if (!std::isfinite(in_turn)) return lose_track();
+    if (!std::isfinite(in_turn)) throw LostTrack();
     const Ball rise = exact_ball(in_turn * half_turns);
     const Model of_turns{.terms = {rise}, .drift = rise};
     const Size base = magic / grid;
@@ -134,7 +148,7 @@ class Pass {
     const Span whole = span_of(sum);
     if (!(last - first <= 1) || spacing_at(whole.least(), program_.type) != grid ||
         spacing_at(whole.most(), program_.type) != grid) {
-      return lose_track();
+      throw LostTrack();
     }
     const Size bits = base + (first < last && choose() ? last : first);
     return {.model = (of_turns + model_of(exact_ball(bits))) * model_of(exact_ball(grid)),
@@ -144,49 +158,93 @@ class Pass {
             .is_count = true};
   }
 
-  /// a * b + c, as step `index`. `scales` says that a or b is a power of two.
-  Computed fused(int index, const Computed& a, const Computed& b, const Computed& c, bool scales) {
-    const Step& step = program_.steps[index];
+  /// left * right + addend, as step `index`.
+  Computed fused(int index, const Operand& left, const Operand& right, const Operand& addend) {
+    const Computed a = value_of(left), b = value_of(right), c = value_of(addend);
     const Model product = a.model * b.model;
-    if (makes_count(program_, index)) {
-      return counted(product + c.model,
-                     step.operands.at(operand_count(step.operation) - 1).constant);
-    }
+    if (makes_count(program_, index)) return counted(product + c.model, addend.constant);
     // The addend is a number of the type, and so is a product by a power of two unless it leaves
     // the normal range. The nearest number is no farther from the sum than either of them.
     const Span span = span_of(product);
     const bool exact_product =
-        step.operation == Operation::add ||
-        (scales && span.most() <= largest_finite(program_.type) &&
+        right == constant(1) ||
+        ((a.is_power_of_two || b.is_power_of_two) && span.most() <= largest_finite(program_.type) &&
          span.least() >= std::ldexp(1.0L, traits(program_.type).min_exponent));
     const Size distance =
         std::min(span.most(), exact_product ? span_of(c.model).most() : HUGE_VALL);
-    return rounded({product + c.model, std::min(a.grid * b.grid, c.grid)}, program_.type,
-                   step.operation == Operation::directed_fma ? program_.rounding : Rounding::rn,
-                   distance);
+    const bool directed = program_.steps[index].operation == Operation::directed_fma;
+    return rounded({product + c.model, std::min(a.grid * b.grid, c.grid)},
+                   {index, program_.type, directed ? program_.rounding : Rounding::rn}, distance);
   }
 
   Computed step_value(int index) {
-    const auto& [operation, operands, name, comment] = program_.steps[index];
-    const Computed a = value_of(operands[0]), b = value_of(operands[1]), c = value_of(operands[2]);
+    const Operation operation = program_.steps[index].operation;
+    const auto& [a, b, c] = program_.steps[index].operands;
+    const Operand one = constant(1), zero = constant(0);
+    const RoundingStep rounding{index, program_.type};
+    const auto condition = [](bool holding) { return computed_constant(holding ? 1 : 0); };
+    const auto divided = [&](const Operand& top, const Operand& bottom, Division division) {
+      const Computed dividend = value_of(top);
+      return rounded_quotient(dividend, value_of(bottom), division, rounding);
+    };
     switch (operation) {
       case Operation::add:
-        return fused(index, a, computed_constant(1), b, true);
+        return fused(index, a, one, b);
       case Operation::mul:
       case Operation::fma:
       case Operation::directed_fma:
-        return fused(index, a, b, c, is_power_of_two(operands[0]) || is_power_of_two(operands[1]));
+        return fused(index, a, b, c);
       case Operation::clamp:
-        if (is_negative(model_of(Ball(1)) - a.model)) return computed_constant(1);
-        return is_negative(model_of(Ball(1)) + a.model) ? computed_constant(-1) : a;
+        return value_of(is_less(one, a) ? one : is_less(a, -one) ? -one : a);
       case Operation::negate_if_bit0:
-        return bit_of(b, 0) ? negated(a) : a;
+        return value_of(bit_of(b, 0) ? -a : a);
       case Operation::negate_if_bit1:
-        return bit_of(b, 1) ? negated(a) : a;
+        return value_of(bit_of(b, 1) ? -a : a);
       case Operation::select_by_bit0:
-        return bit_of(c, 0) ? b : a;
+        return value_of(bit_of(c, 0) ? b : a);
+      case Operation::less:
+        return condition(is_less(a, b));
+      case Operation::equal:
+        return condition(is_equal(a, b));
+      case Operation::sign_bit:
+        return condition(has_sign_bit(a));
+      case Operation::select:
+        return value_of(holds(a) ? b : c);
+      case Operation::add_if:
+        return holds(a) ? fused(index, b, one, c) : value_of(b);
+      case Operation::mul_if:
+        return holds(a) ? fused(index, b, c, zero) : value_of(b);
+      case Operation::reflect_if:
+        return holds(a) ? fused(index, -b, one, c) : value_of(b);
+      case Operation::min:
+        return value_of(is_less(a, b) ? a : b);
+      case Operation::max:
+        return value_of(is_less(a, b) ? b : a);
+      case Operation::times_sign:
+        return value_of(has_sign_bit(b) ? -a : a);
+      case Operation::divide:
+        return divided(a, b, Division::ieee);
+      case Operation::sfu_divide:
+        return divided(a, b, Division::quick);
+      case Operation::sfu_divide_finely:
+        return divided(a, b, Division::fine);
+      case Operation::sqrt:
+        return rounded_root(value_of(a), Division::ieee, rounding);
+      case Operation::sfu_sqrt:
+        return rounded_root(value_of(a), Division::quick, rounding);
+      case Operation::scale:
+      case Operation::ldexp: {
+        const int n = whole_number_of(b);
+        return scaled(value_of(a), n, rounding, operation == Operation::ldexp);
+      }
+      case Operation::exponent:
+        return computed_constant(binade_of(a, b));
+      case Operation::significand: {
+        const int n = binade_of(a, b);
+        return scaled(value_of(a), -n, rounding, false);
+      }
       default:
-        return lose_track();
+        throw LostTrack();
     }
   }
 
@@ -194,17 +252,12 @@ class Pass {
   const Cell& cell_;
   std::vector<bool>& choices_;
   std::size_t next_choice_ = 0;
-  std::vector<Computed> values_;
+  std::map<int, Computed> values_;
   std::map<int, bool> signs_;
-  bool lost_ = false;
+  std::map<std::pair<int, double>, int> binades_;
 };
 
 }  // namespace
-
-Size spacing_at(Size size, Type type) {
-  const int binade = std::clamp(std::ilogb(size), traits(type).min_exponent, 1 << 13);
-  return std::ldexp(1.0L, binade + 1 - traits(type).precision);
-}
 
 std::vector<Outcome> execute(const Program& program, const FunctionSpec& spec, const Cell& cell) {
   Computed input{input_model(spec, cell)};
@@ -213,13 +266,16 @@ std::vector<Outcome> execute(const Program& program, const FunctionSpec& spec, c
   input.grid = spacing_at(least, spec.type);
 
   std::vector<Outcome> outcomes;
-  for (std::vector<bool> choices;; choices.back() = true) {
-    std::optional<Outcome> outcome = Pass(program, cell, choices).run(input);
-    if (!outcome || outcomes.size() == kMaxOutcomes) return {};
-    outcomes.push_back(*std::move(outcome));
-    while (!choices.empty() && choices.back()) choices.pop_back();
-    if (choices.empty()) return outcomes;
+  try {
+    for (std::vector<bool> choices; outcomes.size() < kMaxOutcomes; choices.back() = true) {
+      outcomes.push_back(Pass(program, cell, choices).run(input));
+      while (!choices.empty() && choices.back()) choices.pop_back();
+      if (choices.empty()) return outcomes;
+    }
+  } catch (const LostTrack&) {
+    return {};
   }
+  return {};
 }
 
 }  // namespace polytrig::kernels::proof

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 namespace polytrig::kernels::proof {
 namespace {
@@ -81,6 +82,21 @@ void drop_high_terms(Model& model) {
   }
 }
 
+/// (1 + u)^exponent by the binomial series, for an exponent of -1 or 1/2. Nothing if u is too wide.
+std::optional<Model> binomial(const Model& u, double exponent) {
+  const Size size = span_of(u).most();
+  if (!(size < 0.5)) return std::nullopt;
+  std::vector<Ball> coefficients = {Ball(1)};
+  Size remainder = size / (1 - size);
+  for (int k = 0; k < kModelDegree + 4 && remainder > 0x1p-80L; ++k, remainder *= size) {
+    coefficients.push_back(coefficients.back() * (exponent - k) / (k + 1));
+  }
+  Model sum = model_of(coefficients.back());
+  for (auto k = coefficients.size() - 1; k-- > 0;) sum = sum * u + model_of(coefficients[k]);
+  sum.slack = (sum.slack + remainder) * kOutward;
+  return sum;
+}
+
 }  // namespace
 
 Ball exact_ball(Size value) {
@@ -146,6 +162,25 @@ Model operator*(const Model& a, const Model& b) {
   drop_high_terms(product);
   product.slack = (product.slack + of_a.errors * of_b.errors) * kOutward;
   return product;
+}
+
+Model reciprocal(const Model& a) {
+  const Span span = span_of(a);
+  if (span.least() == 0) return unbounded();
+  const Model guess = model_of(exact_ball(2 / (span.lo + span.hi)));
+  if (const auto series = binomial(a * guess - model_of(Ball(1)), -1)) return *series * guess;
+  Model values = model_of(Span{1 / span.hi, 1 / span.lo});
+  values.slack += kSizeRounding / span.least();
+  return values;
+}
+
+Model square_root(const Model& a) {
+  const Span span = span_of(a);
+  if (span.lo <= 0 || span.hi == HUGE_VALL) return unbounded();
+  const Ball guess = exact_ball(std::sqrt((span.lo + span.hi) / 2));
+  const auto series = binomial(a * model_of(Ball(1) / (guess * guess)) - model_of(Ball(1)), 0.5);
+  if (series) return *series * model_of(guess);
+  return model_of(Span{std::sqrt(span.lo) / kOutward, std::sqrt(span.hi) * kOutward});
 }
 
 Span span_of(const Ball& ball) {

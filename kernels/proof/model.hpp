@@ -52,6 +52,10 @@ Model operator+(Model a, const Model& b);
 inline Model operator-(Model a, const Model& b) { return std::move(a) + -b; }
 Model operator*(const Model& a, const Model& b);
 
+/// Unbounded unless the model is away from 0 and, for a root, positive.
+Model reciprocal(const Model& a);
+Model square_root(const Model& a);
+
 /// Holds every value of the ball or the model. The ends are infinite, never NaN, if nothing does.
 Span span_of(const Ball& ball);
 Span span_of(const Model& model);

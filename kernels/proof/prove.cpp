@@ -5,7 +5,7 @@
 #include <queue>
 #include <utility>
 
-#include "kernels/families/family.hpp"
+#include "kernels/families/ratio.hpp"
 #include "kernels/proof/execute.hpp"
 #include "kernels/proof/true_value.hpp"
 #include "kernels/verify/samples.hpp"
@@ -51,11 +51,34 @@ Size error_bound(const Computed& result, const Model& truth, Type type, ErrorMet
   return ulps + std::min(last / ulp, ulps < 1 ? 0.5L : relative < 0.5 ? 1 : HUGE_VALL);
 }
 
+/// As sweep::ratio_slack, at its largest on the cell.
+Size ratio_slack_on(const Cell& cell, const FunctionSpec& spec, double ratio_error) {
+  const Span t{cell.lo, cell.hi};
+  const Size underflow = ratio_error > 0 ? spacing_at(0, spec.type) : 0;
+  const Size distance = ratio_error * t.most() + spacing_at(t.most(), spec.type) / 2 + underflow;
+  const Size in_unit = turn_length(spec.unit) / turn_length(Unit::radians);
+  return distance * (1 + 0x1p-15L) * in_unit / (1 + t.least() * t.least());
+}
+
+/// Where errors are bounded. The rounded ratio of two doubles can pass 1 by its last bits.
+FunctionSpec proved_domain(const FunctionSpec& whole) {
+  FunctionSpec spec = finite_part(checked_spec(whole));
+  const double beyond_one = 1 + 4 * spacing(1, spec.type);
+  if (is_of_ratio(spec) && spec.lo == -1) spec.lo = -beyond_one;
+  if (is_of_ratio(spec) && spec.hi == 1) spec.hi = beyond_one;
+  return spec;
+}
+
 /// The bounds of one program in one metric.
 class Bounder {
  public:
   Bounder(const Program& program, const FunctionSpec& spec, ErrorMetric metric)
-      : program_(program), spec_(spec), metric_(metric), truth_(spec) {}
+      : program_(checked_program(program, spec).value()),
+        spec_(proved_domain(spec)),
+        metric_(metric),
+        truth_(spec_) {}
+
+  [[nodiscard]] const FunctionSpec& domain() const { return spec_; }
 
   Size on(const Cell& cell) {
     const remez::Precision precision(cell.quarters == 0 ? kBits : kBitsForReduction);
@@ -63,7 +86,8 @@ class Bounder {
     if (outcomes.empty()) return HUGE_VALL;
     Size bound = 0;
     for (int r = 0; r < std::ssize(program_.results); ++r) {
-      const Model truth = truth_.on(cell, r);
+      Model truth = truth_.on(cell, r);
+      if (program_.ratio_error) truth.slack += ratio_slack_on(cell, spec_, *program_.ratio_error);
       for (const Outcome& outcome : outcomes) {
         bound = std::max(bound, error_bound(outcome[r], truth, spec_.type, metric_));
       }
@@ -99,8 +123,8 @@ class Bounder {
   [[nodiscard]] double peak_input() const { return peak_input_; }
 
  private:
-  const Program& program_;
-  const FunctionSpec& spec_;
+  Program program_;
+  FunctionSpec spec_;
   ErrorMetric metric_;
   TrueValue truth_;
   Size peak_ = -1;
@@ -129,8 +153,10 @@ double rounded_upward(Size bound) {
 
 bool can_prove(const Program& program, const FunctionSpec& spec) {
   const double reach = is_periodic(spec) ? 0x1p48 * turn_length(spec.unit) : DBL_MAX;
-  return std::ranges::count(program.steps, Operation::input, &Step::operation) == 1 &&
-         cost_of(program).sfu_operations == 0 && spec.lo <= spec.hi && extent(spec) <= reach;
+  const std::optional<Program> checked = checked_program(program, spec);
+  return checked && std::ranges::count(checked->steps, Operation::input, &Step::operation) == 1 &&
+         (program.type == Type::f64 || cost_of(program).sfu_operations == 0) &&
+         spec.lo <= spec.hi && extent(finite_part(spec)) <= reach;
 }
 
 ErrorProof prove_error(const Program& program, const FunctionSpec& spec, const ErrorBudget& budget,
@@ -140,7 +166,7 @@ ErrorProof prove_error(const Program& program, const FunctionSpec& spec, const E
   bounder.probe_sample();
   std::priority_queue<BoundedCell> cells;
   int made = 0;
-  for (const Cell& cell : cells_of(spec)) cells.push({bounder.on(cell), ++made, cell});
+  for (const Cell& cell : cells_of(bounder.domain())) cells.push({bounder.on(cell), ++made, cell});
   Size indivisible = 0;  // The highest bound of a cell that could not be split.
 
   const auto is_settled = [&](Size bound, int splits) {
@@ -157,7 +183,8 @@ ErrorProof prove_error(const Program& program, const FunctionSpec& spec, const E
     while (highest) {
       const BoundedCell parent = *std::exchange(highest, std::nullopt);
       ++splits;
-      if (parent.bound < HUGE_VALL || dives) bounder.probe(input_near(spec, parent.cell));
+      if (parent.bound < HUGE_VALL || dives)
+        bounder.probe(input_near(bounder.domain(), parent.cell));
       const auto parts = bounder.split(parent.cell, parent.bound, tolerance);
       if (!parts) indivisible = std::max(indivisible, parent.bound);
       for (const Cell& cell : parts.value_or(std::vector<Cell>())) {

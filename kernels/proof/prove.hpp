@@ -20,12 +20,12 @@ struct ErrorProof {
   WorstCase peak;
 };
 
-/// Whether the program has one input and no operation of the special-function unit, and the domain
-/// is finite. A periodic function's must be within 2^48 turns.
+/// Whether the program has one input or is atan2's, and uses the special-function unit only for the
+/// seeds of doubles. A periodic function's domain must be within 2^48 turns.
 bool can_prove(const Program& program, const FunctionSpec& spec);
 
-/// Bounds the error in the budget's metric, where can_prove() holds. The
-/// search goes on until the bound is within `tolerance` of the peak and on the same side of the
+/// Bounds the error in the budget's metric on the domain's finite part, where can_prove() holds.
+/// The search goes on until the bound is within `tolerance` of the peak and on the same side of the
 /// budget, or until a fixed effort is spent. It stops as soon as the peak passes the budget.
 ErrorProof prove_error(const Program& program, const FunctionSpec& spec, const ErrorBudget& budget,
                        double tolerance = 0x1p-9);

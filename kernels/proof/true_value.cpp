@@ -1,6 +1,6 @@
 #include "kernels/proof/true_value.hpp"
 
-#include "kernels/families/family.hpp"
+#include "kernels/families/ratio.hpp"
 
 namespace polytrig::kernels::proof {
 namespace {
@@ -18,7 +18,10 @@ Size uncertainty(const Model& model) {
 
 }  // namespace
 
-TrueValue::TrueValue(const FunctionSpec& spec) : quadrants_(is_periodic(spec) ? 4 : 1) {
+TrueValue::TrueValue(const FunctionSpec& spec)
+    : quadrants_(is_periodic(spec)   ? 4
+                 : is_of_ratio(spec) ? 2
+                                     : 1) {
   for (int result = 0; result < result_count(spec); ++result) {
     for (int quadrant = 0; quadrant < quadrants_; ++quadrant) {
       remez::Formula formula;
@@ -52,7 +55,9 @@ Model TrueValue::taylor_model(Enclosed& function, const Cell& cell, int terms,
 }
 
 Model TrueValue::on(const Cell& cell, int result) {
-  Enclosed& function = functions_[result * quadrants_ + (cell.quarters & (quadrants_ - 1))];
+  const std::int64_t quadrant =
+      quadrants_ == 2 ? int{cell.hi < 0} : cell.quarters & (quadrants_ - 1);
+  Enclosed& function = functions_[result * quadrants_ + quadrant];
   Model best = unbounded();
   const auto is_accurate_with = [&](int terms, const remez::Encloser::Zeros* zeros = nullptr) {
     Model model = taylor_model(function, cell, terms, zeros);

@@ -25,7 +25,7 @@ class TrueValue {
   static Model taylor_model(Enclosed& function, const Cell& cell, int terms,
                             const remez::Encloser::Zeros* zeros);
 
-  std::deque<Enclosed> functions_;  ///< For each result; if periodic, for each of its quadrants.
+  std::deque<Enclosed> functions_;  ///< For each result; for each of its quadrants.
   int quadrants_;
 };
 

@@ -5,6 +5,7 @@
 #include <cfloat>
 #include <cstdlib>
 
+#include "kernels/families/ratio.hpp"
 #include "kernels/proof/prove.hpp"
 #include "polytrig/error.hpp"
 #include "support/parallel.hpp"
@@ -48,8 +49,9 @@ CheckResult check_function(const Function& function, const std::string& name, De
   if (function.subject.type == Type::f64 && function.fast) {
     progress("proving the error bound", 0);
     proof = prove_error(*function.fast, fast_domain(function.subject, function.fast_limit), budget);
-    // Only a budget in ULP may rest on a peak that was searched for.
-    const bool may_be_unproved = budget.metric == ErrorMetric::ulp;
+    // Only a budget in ULP, or one for every input, may rest on a peak that was searched for.
+    const bool may_be_unproved = budget.metric == ErrorMetric::ulp ||
+                                 (takes_every_input(function.subject) && !function.fallback);
     if (proof->peak.error > budget.limit || (!may_be_unproved && proof->bound > budget.limit)) {
       CheckResult refused;
       worst_by(budget.metric, refused) = {
@@ -57,12 +59,17 @@ CheckResult check_function(const Function& function, const std::string& name, De
       return refused;
     }
   }
-  const FunctionText text{definition_source(function, name),
-                          name,
-                          function.subject,
-                          needs_cuda(function),
-                          function.fast_limit,
-                          budget.metric};
+  const FunctionText text{
+      definition_source(function, name),
+      name,
+      function.subject,
+      needs_cuda(function),
+      function.fast_limit,
+      budget.metric,
+      function.fast
+          ? checked_program(*function.fast, function.subject).value().ratio_error.value_or(0)
+          : 0,
+      demands && demands->bound};
   CheckResult findings = check(CompiledFunction(text, device), progress, demands);
   if (proof) state_bounds(function, budget, *proof, findings);
   return findings;

@@ -6,7 +6,7 @@
 namespace polytrig::kernels {
 
 Program program_of(const Candidate& candidate) {
-  Program program = candidate.form->assemble(candidate.polynomials);
+  Program program = repaired(candidate.form->assemble(candidate.polynomials), candidate.repairs);
   if (!candidate.clamped) return program;
   for (Operand& result : program.results) {
     program.steps.push_back({Operation::clamp, {result}, "clamped"});
@@ -16,11 +16,19 @@ Program program_of(const Candidate& candidate) {
 }
 
 std::string describe(const Candidate& candidate) {
-  std::vector<int> degrees(candidate.polynomials.size());
-  std::ranges::transform(candidate.polynomials, degrees.begin(), degree_of);
-  return fmt::format("{}{}{}",
+  std::vector<std::string> degrees;
+  for (const Polynomial& polynomial : candidate.polynomials) {
+    degrees.push_back(std::to_string(degree_of(polynomial)));
+    if (polynomial.denominator.empty()) continue;
+    degrees.back() += fmt::format(
+        " over {}", (polynomial.denominator.size() - 1) * polynomial.approximand.stride);
+  }
+  const auto& [bound, values] = candidate.repairs;
+  const bool clamped = candidate.clamped || std::isfinite(bound.lo) || std::isfinite(bound.hi);
+  return fmt::format("{}{}{}{}",
                      degrees.empty() ? "" : fmt::format("degree {}, ", fmt::join(degrees, "/")),
-                     candidate.form->description, candidate.clamped ? ", clamped" : "");
+                     candidate.form->description, clamped ? ", clamped" : "",
+                     values.empty() ? "" : ", exact values selected");
 }
 
 double truncation_error(const Candidate& candidate, ErrorMetric metric, Type type) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernels/families/program_form.hpp"
+#include "kernels/search/repairs.hpp"
 #include "kernels/search/sample_score.hpp"
 
 namespace polytrig::kernels {
@@ -15,6 +16,7 @@ struct Candidate {
   std::vector<Polynomial> polynomials;
   bool clamped = false;  ///< Its results are held to [-1, 1].
   Score score;
+  Repairs repairs;
 };
 
 Program program_of(const Candidate& candidate);

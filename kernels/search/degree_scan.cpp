@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <climits>
 #include <map>
 #include <mutex>
 #include <variant>
 
-#include "kernels/families/family.hpp"
+#include "kernels/families/forms.hpp"
 #include "kernels/verify/compiled.hpp"
+#include "kernels/verify/ranking.hpp"
 #include "polytrig/error.hpp"
 #include "support/parallel.hpp"
 
@@ -22,6 +24,16 @@ constexpr int kSpareDegrees = 2;
 
 /// The scan ends after this many degrees in a row without gain: rounding errors then dominate.
 constexpr int kIdleDegrees = 3;
+
+/// A form is dropped once it costs this many more operations than one that amply keeps the budget.
+constexpr int kSpareSlots = 5;
+
+/// Or once its error, at the rate of its last few degrees, would still be far above the budget at
+/// the highest. An oscillation stalls the first degrees, so that is judged late.
+constexpr std::size_t kDegreesInTrend = 4, kDegreesBeforeTrend = 10;
+
+/// A candidate with more wrong values than this beside those of --exact is not worth repairing.
+constexpr std::size_t kMaxRepairedValues = 2;
 
 /// Many forms share a polynomial. Safe to use from several threads at once.
 class FitCache {
@@ -62,13 +74,13 @@ bool add_candidate(const ScanContext& context, const std::shared_ptr<const Progr
   for (std::size_t i = 0; i < terms.size(); ++i) {
     FitCache::Entry entry = context.cache.fit(form->approximands[i], terms[i]);
     if (const auto* refusal = std::get_if<std::string>(&entry)) {
-      if (scan.refusal.empty()) scan.refusal = *refusal;
+      if (scan.refusal.empty() && !form->approximands[i].rational) scan.refusal = *refusal;
       return false;
     }
     candidate.polynomials.push_back(std::get<Polynomial>(std::move(entry)));
   }
   const Program program = program_of(candidate);
-  if (cost_of(program).sfu_operations > 0) {
+  if (is_sinusoid(context.setting.subject) && cost_of(program).sfu_operations > 0) {
     const Function function{context.setting.subject, program};
     const CompiledFunction compiled({definition_source(function, "f"), "f", function.subject, true},
                                     Device::cuda);
@@ -80,37 +92,122 @@ bool add_candidate(const ScanContext& context, const std::shared_ptr<const Progr
   return true;
 }
 
-/// Gives a term at a time to whichever polynomial is the least accurate.
-DegreeScan scan_degrees(const ScanContext& context,
-                        const std::shared_ptr<const ProgramForm>& form) {
-  const ErrorBudget& budget = context.goal.demands.budget;
-  const Type type = context.setting.subject.type;
-  std::vector<int> terms;
-  for (const Approximand& approximand : form->approximands) terms.push_back(approximand.min_terms);
-
-  DegreeScan scan;
-  double first_error = 0;
-  double least_error = INFINITY;
-  for (int spares = 0, idle = 0; add_candidate(context, form, terms, scan) && !terms.empty();) {
-    const Candidate& latest = scan.candidates.back();
-    const double error = latest.score.error;
-    const double truncation = truncation_error(latest, budget.metric, type);
-    first_error = std::max(first_error, truncation);
-    idle = error < 0.99 * least_error || truncation > first_error / 16 ? 0 : idle + 1;
-    least_error = std::min(least_error, error);
-    if (error <= budget.limit) ++spares;
-
-    const auto weakest = std::ranges::max_element(latest.polynomials, {}, &Polynomial::fit_error);
-    const int steps_in_degree = static_cast<int>(terms.size());
-    if (truncation <= kNegligibleShare * error || spares > kSpareDegrees * steps_in_degree ||
-        idle > kIdleDegrees * steps_in_degree ||
-        degree_of(*weakest) + weakest->approximand.stride >
-            max_degree(context.setting.arithmetic)) {
-      break;
-    }
-    ++terms[weakest - latest.polynomials.begin()];
+/// The scan of one form, which gives a term at a time to one of its polynomials.
+class FormScan {
+ public:
+  FormScan(const ScanContext& context, const ProgramForm& form)
+      : context_(&context), form_(std::make_shared<const ProgramForm>(form)) {
+    for (const Approximand& approximand : form.approximands)
+      terms_.push_back(approximand.min_terms);
   }
-  return scan;
+
+  /// Adds the next candidate, or several.
+  void advance() {
+    const bool added =
+        errors_.empty() ? add_candidate(*context_, form_, terms_, found) : add_term();
+    is_done = !added || terms_.empty() || has_run_its_course();
+    if (!added) return;
+    const Candidate& latest = found.candidates.back();
+    slots = cost_of(program_of(latest)).issue_slots;
+    if (penalised(latest.score) <= context_->goal.demands.budget.limit / 2) {
+      ample_slots = std::min(ample_slots, slots);
+    }
+  }
+
+  DegreeScan found;
+  bool is_done = false;
+  int slots = 0;              ///< Of the latest candidate.
+  int ample_slots = INT_MAX;  ///< Of the first that keeps half the budget.
+
+ private:
+  /// A sine's polynomials count alike, so the term goes to the least accurate. Those of other forms
+  /// do not, so each is tried, and the best becomes the latest candidate.
+  bool add_term() {
+    const std::vector<Polynomial> polynomials = found.candidates.back().polynomials;
+    const std::vector<std::size_t> weakest_first =
+        largest_indices(terms_.size(), is_sinusoid(context_->setting.subject) ? 1 : terms_.size(),
+                        [&](std::size_t i) { return polynomials[i].fit_error; });
+    const std::vector<int> before = terms_;
+    std::optional<std::size_t> best;
+    for (const std::size_t i : weakest_first) {
+      std::vector<int> terms = before;
+      ++terms[i];
+      if (!can_grow(polynomials[i], max_degree(context_->setting.arithmetic)) ||
+          !add_candidate(*context_, form_, terms, found)) {
+        continue;
+      }
+      if (best &&
+          !(found.candidates.back().score.error < 0.99 * found.candidates[*best].score.error)) {
+        continue;
+      }
+      best = found.candidates.size() - 1;
+      terms_ = terms;
+    }
+    if (best) std::swap(found.candidates[*best], found.candidates.back());
+    return best.has_value();
+  }
+
+  bool has_run_its_course() {
+    const ErrorBudget& budget = context_->goal.demands.budget;
+    const FunctionSpec& spec = context_->setting.subject;
+    const Candidate& latest = found.candidates.back();
+    const double error = latest.score.error;
+    const double truncation = truncation_error(latest, budget.metric, spec.type);
+    const double least_error = errors_.empty() ? INFINITY : errors_.back();
+    first_truncation_ = std::max(first_truncation_, truncation);
+    idle_ = error < 0.99 * least_error || truncation > first_truncation_ / 16 ? 0 : idle_ + 1;
+    errors_.push_back(std::min(least_error, error));
+    if (error <= budget.limit) ++spares_;
+
+    const int steps_in_degree = static_cast<int>(terms_.size());
+    if (spares_ > kSpareDegrees * steps_in_degree || idle_ > kIdleDegrees * steps_in_degree)
+      return true;
+    return is_sinusoid(spec) ? truncation <= kNegligibleShare * error
+                             : truncation == 0 || is_hopeless(latest);
+  }
+
+  [[nodiscard]] bool is_hopeless(const Candidate& latest) const {
+    if (errors_.size() < kDegreesBeforeTrend * terms_.size()) return false;
+    int steps_left = 0;
+    for (const Polynomial& polynomial : latest.polynomials) {
+      steps_left += (max_degree(context_->setting.arithmetic) - degree_of(polynomial)) /
+                    polynomial.approximand.stride;
+    }
+    const std::size_t span = kDegreesInTrend * terms_.size();
+    const double rate = errors_.back() / errors_[errors_.size() - 1 - span];
+    // Smooth functions converge ever faster, which the square allows for.
+    const double reached = errors_.back() * std::pow(rate * rate, 1.0 * steps_left / span);
+    const bool has_begun = errors_.back() < errors_.front() / 4;
+    return (has_begun || errors_.size() >= 2 * kDegreesBeforeTrend) &&
+           !(reached <= 4 * context_->goal.demands.budget.limit);
+  }
+
+  const ScanContext* context_;
+  std::shared_ptr<const ProgramForm> form_;
+  std::vector<int> terms_;
+  std::vector<double> errors_;  ///< The least so far, after each step.
+  double first_truncation_ = 0;
+  int spares_ = 0, idle_ = 0;
+};
+
+/// Advances the cheapest scans first, so that a dear form stops as soon as a cheap one will do.
+std::vector<DegreeScan> scan_degrees(const ScanContext& context,
+                                     const std::vector<ProgramForm>& forms) {
+  std::vector<FormScan> scans;
+  scans.reserve(forms.size());
+  for (const ProgramForm& form : forms) scans.emplace_back(context, form);
+  const bool prunes = !is_sinusoid(context.setting.subject);
+  for (int level = 0; std::ranges::count(scans, false, &FormScan::is_done) > 0; level += 2) {
+    parallel_for(scans.size(), [&](std::size_t i) {
+      while (!scans[i].is_done && (!prunes || scans[i].slots <= level)) scans[i].advance();
+    });
+    const int ample = std::ranges::min_element(scans, {}, &FormScan::ample_slots)->ample_slots;
+    if (level - kSpareSlots >= ample) break;
+  }
+  std::vector<DegreeScan> found;
+  found.reserve(scans.size());
+  for (FormScan& scan : scans) found.push_back(std::move(scan.found));
+  return found;
 }
 
 /// The goal's degree is that of the odd polynomial, where there is one; the even one has one more.
@@ -141,10 +238,30 @@ void add_clamped_copies(const ScanContext& context, DegreeScan& scan) {
   }
 }
 
+/// No check of doubles could show that a user's bound holds without a clamp, so there the repaired
+/// copy takes the candidate's place.
+void add_repaired_copies(const ScanContext& context, DegreeScan& scan) {
+  const Demands& demands = context.goal.demands;
+  const bool must_clamp = context.goal.bound_is_given && context.setting.subject.type == Type::f64;
+  for (std::size_t i = 0, count = scan.candidates.size(); i < count; ++i) {
+    Candidate copy = scan.candidates[i];
+    if (copy.score.error > 4 * demands.budget.limit || (copy.score.miss == 0 && !demands.bound)) {
+      continue;
+    }
+    copy.repairs = context.sample_set.repairs_for(program_of(copy));
+    if (copy.repairs.values.size() > kMaxRepairedValues + 2 * demands.exact.size()) {
+      copy.repairs.values.clear();
+    }
+    if (copy.repairs.is_empty()) continue;
+    copy.score = context.sample_set.score(program_of(copy));
+    (must_clamp ? scan.candidates[i] : scan.candidates.emplace_back()) = std::move(copy);
+  }
+}
+
 }  // namespace
 
 DegreeScan candidates_for(const Goal& goal, const Setting& setting, const SampleSet& sample_set) {
-  std::vector<ProgramForm> forms = family_of(setting.subject).forms(setting);
+  std::vector<ProgramForm> forms = forms_for(setting);
   for (ProgramForm& form : forms) {
     if (setting.arithmetic == setting.subject.type) break;
     form.description += fmt::format(", in {}", spelling_of(setting.arithmetic));
@@ -156,12 +273,19 @@ DegreeScan candidates_for(const Goal& goal, const Setting& setting, const Sample
   }
   FitCache cache;
   const ScanContext context{goal, setting, sample_set, cache};
-  std::vector<DegreeScan> scans(forms.size());
+  std::vector<DegreeScan> scans =
+      goal.degree ? std::vector<DegreeScan>(forms.size()) : scan_degrees(context, forms);
+  const bool in_halves = setting.arithmetic == Type::f16x2;
+  const ResultBound bound = goal.demands.bound.value_or(ResultBound{});
   parallel_for(forms.size(), [&](std::size_t i) {
-    const auto form = std::make_shared<const ProgramForm>(forms[i]);
-    scans[i] =
-        goal.degree ? at_given_degree(context, form, *goal.degree) : scan_degrees(context, form);
-    if (goal.demands.properties) add_clamped_copies(context, scans[i]);
+    if (goal.degree) {
+      scans[i] =
+          at_given_degree(context, std::make_shared<const ProgramForm>(forms[i]), *goal.degree);
+    }
+    if (goal.demands.properties || (in_halves && bound.lo == -1 && bound.hi == 1)) {
+      add_clamped_copies(context, scans[i]);
+    }
+    if (!in_halves && !takes_pair(setting.subject)) add_repaired_copies(context, scans[i]);
   });
 
   DegreeScan all;

@@ -15,7 +15,7 @@ struct DegreeScan {
 };
 
 /// Each form at each degree that is worth trying, or at the goal's own, scored on the sample.
-/// Forms that use the special-function unit are scored on the GPU.
+/// The special-function unit's sines are scored on the GPU, and its other functions as if ideal.
 DegreeScan candidates_for(const Goal& goal, const Setting& setting, const SampleSet& sample_set);
 
 }  // namespace polytrig::kernels

@@ -43,8 +43,10 @@ constexpr std::string_view kLibraryFunctions =
 
 /// What follows "polytrig_" in the names that headers and their checks define for themselves.
 constexpr std::string_view kOwnStems =
-    "add below beyond bits clamp each_lane evaluate fallback_ fast_ fma from_ mul neg "
-    "payne_hanek reduced_ rounded_fma select_by sfu_ sweep to_half wide_";
+    "add below beyond binade bits clamp divide each_lane equal evaluate exponent fallback_ fast_ "
+    "fma "
+    "from_ ldexp less max min mul neg normaliser payne_hanek reduced_ reflect_if rounded_fma scale "
+    "select sfu_ sign_bit significand sqrt sweep times_sign to_half wide_";
 
 bool is_listed(std::string_view list, std::string_view word) {
   return std::ranges::count(split(list, ' '), word) > 0;

@@ -18,7 +18,7 @@ void refuse_if(bool wrong, std::string_view message) {
 /// the expression is undefined there, the end moves inward by one number.
 void set_domain(FunctionSpec& spec, const std::string& text) {
   refuse_if(lower_case(text).find("inf") != std::string::npos,
-            "a range must be finite; leave --range out for a sine or cosine of every input");
+            "a range must be finite; leave --range out for a named function of every input");
   const Range range = parse_range(text);
   const auto end = [&](double exact, int inward) {
     const double nearest = round_to(exact, spec.type);
@@ -26,7 +26,7 @@ void set_domain(FunctionSpec& spec, const std::string& text) {
         !std::isfinite(nearest),
         fmt::format("the range {} passes the largest {} number, {}", text, spelling_of(spec.type),
                     decimal_text(largest_finite(spec.type), spec.type)));
-    const bool undefined = !is_sinusoid(spec) && (nearest - exact) * inward < 0 &&
+    const bool undefined = !is_named(spec) && (nearest - exact) * inward < 0 &&
                            !std::isfinite(Expression(formulas_of(spec)[0]).precise(nearest).hi);
     return undefined ? value_at(ordinal_of(nearest, spec.type) + inward, spec.type) : nearest;
   };
@@ -34,6 +34,49 @@ void set_domain(FunctionSpec& spec, const std::string& text) {
   spec.hi = end(range.hi, -1) + 0.0;
   refuse_if(spec.lo >= spec.hi, fmt::format("the range {} holds fewer than two {} numbers", text,
                                             spelling_of(spec.type)));
+  refuse_if(finite_part(spec).lo >= finite_part(spec).hi,
+            fmt::format("{} has no finite values on the range {}", spec.function, text));
+}
+
+std::vector<double> exact_inputs(const GenerateRequest& request, const FunctionSpec& spec) {
+  constexpr std::size_t kMaxInputs = 16;
+  refuse_if(request.exact.size() > kMaxInputs,
+            fmt::format("--exact may be given at most {} times", kMaxInputs));
+  const FunctionSpec finite = finite_part(spec);
+  std::vector<double> inputs;
+  for (const std::string& text : request.exact) {
+    const double x = inputs.emplace_back(round_to(evaluate_constant(text), spec.type) + 0.0);
+    refuse_if(
+        !(x >= finite.lo && x <= finite.hi),
+        fmt::format("--exact {} is outside the range, or the function is not finite there", text));
+  }
+  return inputs;
+}
+
+/// Each end is rounded inward to a number of the type.
+ResultBound parse_bound(const std::string& text, Type type) {
+  const std::vector<std::string> ends = split(text, ':');
+  refuse_if(ends.size() != 2, fmt::format("a bound is written LO:HI, as in 0:1, not '{}'", text));
+  const auto end = [&](const std::string& word, int inward) {
+    if (lower_case(trim(word)) == (inward > 0 ? "-inf" : "inf")) return -inward * HUGE_VAL;
+    const double exact = evaluate_constant(word), nearest = round_to(exact, type);
+    const bool outward = std::isfinite(nearest) && (nearest - exact) * inward < 0;
+    return (outward ? value_at(ordinal_of(nearest, type) + inward, type) : nearest) + 0.0;
+  };
+  const ResultBound bound{end(ends[0], 1), end(ends[1], -1)};
+  refuse_if(!(bound.lo < bound.hi), fmt::format("the bound {} is empty or reversed", text));
+  return bound;
+}
+
+/// The user's bound within the function's natural one. Under a degree, an expression stays the
+/// polynomial that was asked for.
+std::optional<ResultBound> bound_of(const GenerateRequest& request, const FunctionSpec& spec) {
+  const auto natural = request.degree && !is_named(spec) ? std::nullopt : natural_bound(spec);
+  if (!request.bound) return natural;
+  const ResultBound given = parse_bound(*request.bound, spec.type);
+  const ResultBound limit = natural.value_or(ResultBound{});
+  const ResultBound both{std::max(given.lo, limit.lo), std::min(given.hi, limit.hi)};
+  return both.lo < both.hi ? both : given;
 }
 
 FunctionSpec subject_of(const GenerateRequest& request) {
@@ -48,10 +91,14 @@ FunctionSpec subject_of(const GenerateRequest& request) {
   }
   const std::string what = is_named(spec) ? spec.function : "an expression";
   refuse_if(!request.range && family_of(spec).needs_range, what + " needs --range");
+  refuse_if(!is_sinusoid(spec) && (request.reduction || request.guarantee || request.mix),
+            "--reduction, --guarantee and --mix are for sin, cos and sincos, not for " + what);
   refuse_if(
-      !is_sinusoid(spec) &&
-          (request.unit != Unit::radians || request.reduction || request.guarantee || request.mix),
-      "--unit, --reduction, --guarantee and --mix are for sin, cos and sincos, not for " + what);
+      request.unit != Unit::radians && !is_sinusoid(spec) && family_of(spec).angle != Angle::result,
+      "--unit is for sin, cos, sincos and the inverse functions, not for " + what);
+  refuse_if(
+      takes_pair(spec) && (request.type == Type::f16x2 || request.bound || !request.exact.empty()),
+      what + " has two arguments, and goes with none of --type f16x2, --exact and --bound");
   if (request.range) set_domain(spec, *request.range);
   return spec;
 }
@@ -90,11 +137,12 @@ Goal goal_of(const GenerateRequest& request) {
             "give exactly one of --degree, --max-error, --max-rel-error and --max-ulp");
   refuse_if(request.type == Type::f16x2 && request.rounding != Rounding::rn,
             "--rounding is for f32 and f64: the FMA of f16x2 only rounds to nearest");
-  refuse_if(request.mix && (!request.max_error || !request.range || request.type != Type::f32 ||
-                            request.rounding != Rounding::rn ||
-                            request.target != CodeTarget::portable || request.guarantee),
-            "--mix needs --max-error and --range, and goes with none of --type, --rounding, "
-            "--target and --guarantee");
+  refuse_if(
+      request.mix && (!request.max_error || !request.range || request.type != Type::f32 ||
+                      request.rounding != Rounding::rn || request.target != CodeTarget::portable ||
+                      request.guarantee || request.bound || !request.exact.empty()),
+      "--mix needs --max-error and --range, and goes with none of --type, --rounding, "
+      "--target, --guarantee, --exact and --bound");
 
   const FunctionSpec spec = subject_of(request);
   if (request.degree) require_sound_degree(*request.degree, spec);
@@ -103,12 +151,13 @@ Goal goal_of(const GenerateRequest& request) {
   require_function_name(name);
   const bool properties = is_sinusoid(spec) && (request.guarantee || request.max_ulp);
   return {spec,
-          {budget_of(request), properties},
+          {budget_of(request), properties, exact_inputs(request, spec), bound_of(request, spec)},
           request.degree,
           request.target,
           request.rounding,
           request.reduction,
-          name};
+          name,
+          request.bound.has_value()};
 }
 
 }  // namespace polytrig::kernels

@@ -18,6 +18,8 @@ struct Goal {
   Rounding rounding = Rounding::rn;
   std::optional<Period> reduction;
   std::string name;
+  bool bound_is_given =
+      false;  ///< Whether the demands' bound is the user's, and not a natural one.
 };
 
 /// The degrees that are searched. Past them, rounding errors outgrow what a term can gain.

@@ -3,21 +3,23 @@
 #include <fmt/format.h>
 
 #include "kernels/search/acceptance.hpp"
+#include "kernels/search/obstacle.hpp"
 #include "kernels/search/search_stage.hpp"
 #include "polytrig/error.hpp"
 
 namespace polytrig::kernels {
 namespace {
 
-[[noreturn]] void give_up(const Goal& goal, double best_error) {
+[[noreturn]] void give_up(const Goal& goal, const WorstCase& best) {
   const ErrorBudget& budget = goal.demands.budget;
   const std::string_view option = names_of(budget.metric).option;
-  if (!(best_error < 1e300)) {
+  if (!(best.error < 1e300)) {
     throw CheckFailed("no candidate has a finite error and the properties that are asked for");
   }
-  throw CheckFailed(fmt::format("{0} {1} cannot be met in {2}; the best that can is {0} {3}",
-                                option, budget.limit, spelling_of(goal.subject.type),
-                                rounded_up(best_error, 3)));
+  throw CheckFailed(
+      fmt::format("{0} {1} cannot be met in {2}; the best that can is {0} {3}\nThe obstacle: {4}",
+                  option, budget.limit, spelling_of(goal.subject.type), rounded_up(best.error, 3),
+                  obstacle(goal, best)));
 }
 
 SearchResult reduce_exactly(const Goal& goal, Device device, const Progress& progress) {
@@ -26,12 +28,14 @@ SearchResult reduce_exactly(const Goal& goal, Device device, const Progress& pro
         "only an exact reduction reaches that far, and it goes with none of --degree, --reduction "
         "and --rounding; narrow the range, or leave it out for a fast path and a fallback");
   }
+  Demands any_error = goal.demands;
+  any_error.budget.limit = INFINITY;
   SearchResult winner{exactly_reduced_function(goal), "exact reduction, in f64"};
-  winner.findings = check_function(winner.function, goal.name, device, goal.demands.budget,
-                                   progress, std::nullopt);
-  const double error = worst_by(goal.demands.budget.metric, winner.findings).error;
-  if (!meets(winner.findings, goal)) give_up(goal, error);
-  winner.table = {{winner.method, cost_of(winner.function), error, true}};
+  winner.findings =
+      check_function(winner.function, goal.name, device, goal.demands.budget, progress, any_error);
+  const WorstCase worst = worst_by(goal.demands.budget.metric, winner.findings);
+  if (!meets(winner.findings, goal)) give_up(goal, worst);
+  winner.table = {{winner.method, cost_of(winner.function), worst.error, true}};
   return winner;
 }
 
@@ -40,10 +44,13 @@ SearchResult reduce_exactly(const Goal& goal, Device device, const Progress& pro
 int cycles_in_loop(const Cost& cost) {
   constexpr int kSlotsOfLoop = 2;
   constexpr int kCyclesOfSfuOperation = 8;
-  return std::max(cost.issue_slots + kSlotsOfLoop, kCyclesOfSfuOperation * cost.sfu_operations);
+  constexpr int kCyclesOfDoubleOperation = 2;
+  return std::max({cost.issue_slots + kSlotsOfLoop, kCyclesOfSfuOperation * cost.sfu_operations,
+                   kCyclesOfDoubleOperation * (cost.double_operations + 1)});
 }
 
 SearchResult search(const Goal& goal, Device device, const Progress& progress) {
+  require_reachable_bound(goal);
   std::vector<SearchStage> search_stages;
   for (const Stage& stage : stages_for(goal)) {
     if (auto winner = search_stages.emplace_back(goal, stage, device, progress).find_winner()) {
@@ -59,6 +66,7 @@ SearchResult search(const Goal& goal, Device device, const Progress& progress) {
                                  spelling_of(*goal.reduction)));
   }
   if (last.is_empty() && !last.refusal().empty()) throw InputError(last.refusal());
+  require_finite_values(goal.subject);
   give_up(goal, last.best_possible_error());
 }
 

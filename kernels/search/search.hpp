@@ -19,7 +19,8 @@ struct SearchResult {
 };
 
 /// The cycles in which a scheduler issues one call for a warp, in a loop that adds two instructions
-/// of its own. The special-function unit works beside the other pipes, at an eighth of their rate.
+/// of its own. The special-function unit works beside the other pipes, at an eighth of their rate,
+/// and the pipe for doubles at half of it.
 int cycles_in_loop(const Cost& cost);
 
 /// Throws CheckFailed, naming the smallest budget that can be met, if the goal's cannot.

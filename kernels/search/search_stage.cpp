@@ -102,7 +102,7 @@ std::optional<CheckResult> SearchStage::check_and_retune(Candidate& candidate) {
     // Inputs that defeat one candidate tend to defeat similar ones, so they join the sample.
     large_sample_.value().add(findings.offenders);
     const double error = worst_by(budget.metric, findings).error;
-    const bool missed_property = goal_.demands.properties && !all_hold(findings.properties);
+    const bool missed_property = !keeps_properties(findings, goal_.demands);
     // The error of doubles is a bound on their roundings, which no tuning takes back. It is cheap
     // to estimate, so each candidate gets its own.
     const bool bounded = goal_.subject.type == Type::f64;
@@ -151,7 +151,7 @@ std::optional<SearchResult> SearchStage::find_winner() {
   return std::nullopt;
 }
 
-double SearchStage::best_possible_error() {
+WorstCase SearchStage::best_possible_error() {
   std::vector<Entry*> entries;
   for (auto& [price, level] : levels_) {
     for (Entry& entry : level) entries.push_back(&entry);
@@ -169,13 +169,14 @@ double SearchStage::best_possible_error() {
   });
   std::ranges::stable_sort(entries, {}, by_error);
 
-  const Demands any_error{{goal_.demands.budget.metric}, goal_.demands.properties};
+  Demands any_error = goal_.demands;
+  any_error.budget.limit = INFINITY;
   for (const Entry* entry : entries) {
     const CheckResult findings = check_function(function_of(entry->candidate), goal_.name, device_,
                                                 any_error.budget, progress_, any_error);
-    if (satisfies(findings, any_error)) return worst_by(any_error.budget.metric, findings).error;
+    if (satisfies(findings, any_error)) return worst_by(any_error.budget.metric, findings);
   }
-  return INFINITY;
+  return {INFINITY};
 }
 
 std::vector<Alternative> SearchStage::table_around(const Price& price, const Alternative& chosen) {

@@ -19,7 +19,7 @@ class SearchStage {
   std::optional<SearchResult> find_winner();
 
   /// The checked error of the most accurate candidate; infinite if there is none.
-  double best_possible_error();
+  WorstCase best_possible_error();
 
   [[nodiscard]] bool is_empty() const { return levels_.empty(); }
 

@@ -1,6 +1,7 @@
 #include "kernels/search/stage.hpp"
 
 #include "kernels/families/family.hpp"
+#include "kernels/search/repairs.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -18,7 +19,18 @@ double fallback_accuracy(const Goal& goal) {
 
 std::optional<Function> fallback_frame(const Goal& goal) {
   const auto fallback = family_of(goal.subject).fallback;
-  return fallback != nullptr ? fallback(goal.subject, fallback_accuracy(goal)) : std::nullopt;
+  auto frame = fallback != nullptr ? fallback(goal.subject, fallback_accuracy(goal)) : std::nullopt;
+  if (frame && goal.demands.bound) {
+    frame->fallback = repaired(frame->fallback.value(), {*goal.demands.bound});
+  }
+  return frame;
+}
+
+double tolerance_of(const Goal& goal) {
+  const double ulp = spacing(0.5, goal.subject.type);
+  const ErrorBudget& budget = goal.demands.budget;
+  if (goal.degree) return ulp;
+  return std::clamp(budget.limit * (budget.metric == ErrorMetric::ulp ? ulp : 1), 0x1p-64, 0x1p64);
 }
 
 }  // namespace
@@ -34,9 +46,11 @@ std::vector<Stage> stages_for(const Goal& goal) {
                            .arithmetic = spec.type,
                            .rounding = goal.rounding,
                            .relative = goal.demands.budget.metric != ErrorMetric::absolute,
-                           .tries_sfu = goal.target == CodeTarget::cuda,
+                           .tries_sfu = goal.target == CodeTarget::cuda && !goal.degree,
                            .degree = goal.degree,
-                           .reduction = goal.reduction},
+                           .reduction = goal.reduction,
+                           .tolerance = tolerance_of(goal),
+                           .exact = goal.demands.exact},
                .frame = {spec}};
   if (const std::optional<Function> frame = fallback_frame(goal)) {
     // With --range the user asks for no range check, so the f32 fallback then takes every input.
@@ -48,7 +62,8 @@ std::vector<Stage> stages_for(const Goal& goal) {
     fast.hi = std::min(fast.hi, limit);
     if (fast.lo >= fast.hi) return {};
   }
-  if (spec.type == Type::f64) return {native};
+  // A sweep of atan2 needs its ratio to be a float.
+  if (spec.type == Type::f64 || takes_pair(spec)) return {native};
 
   Stage wide = native;
   wide.setting.arithmetic = spec.type == Type::f32 ? Type::f64 : Type::f32;

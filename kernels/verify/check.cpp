@@ -1,7 +1,9 @@
 #include "kernels/verify/check.hpp"
 
+#include "kernels/families/ratio.hpp"
 #include "kernels/verify/exact_check.hpp"
 #include "kernels/verify/features.hpp"
+#include "kernels/verify/pairs.hpp"
 #include "kernels/verify/ranking.hpp"
 #include "kernels/verify/samples.hpp"
 #include "kernels/verify/sweep.hpp"
@@ -61,21 +63,51 @@ void check_narrow_features(const CompiledFunction& function, const ErrorBudget& 
   check_listed(function, inputs, findings);
 }
 
+/// Whether no result both rises and falls along `inputs`.
+bool is_monotonic_along(const CompiledFunction& function, std::vector<double> inputs) {
+  // The first result of atan2's ratio jumps by half a turn where x changes its sign.
+  if (is_of_ratio(function.subject()) && function.subject().hi > 0) {
+    std::erase_if(inputs, [](double t) { return std::signbit(t); });
+  }
+  std::ranges::sort(inputs);
+  return std::ranges::all_of(function.evaluate(inputs), [](const std::vector<double>& results) {
+    return std::ranges::is_sorted(results) || std::ranges::is_sorted(results, std::greater());
+  });
+}
+
+/// Runs of neighbouring doubles, where a rounding would show as a step back.
+std::vector<double> runs_of_doubles(const FunctionSpec& spec) {
+  constexpr int kRuns = 1 << 14, kLength = 8;
+  const double last = finite_part(spec).hi;
+  std::vector<double> inputs;
+  for (double x : random_inputs(spec, kRuns, 0)) {
+    for (int i = 0; i < kLength; ++i, x = std::nextafter(x, last)) inputs.push_back(x);
+  }
+  return inputs;
+}
+
 }  // namespace
 
 CheckResult check(const CompiledFunction& function, const Progress& progress,
                   const std::optional<Demands>& demands) {
   const FunctionSpec& spec = function.subject();
   CheckResult findings = check_special_inputs(function);
+  if (takes_pair(function.text().subject)) check_special_pairs(function, findings);
+  if (demands) check_exact_results(function, demands->exact, findings);
   if (spec.type == Type::f32) {
     sweep_floats(function, progress, demands, findings);
   } else if (spec.type == Type::f64) {
     sample_doubles(function, progress, findings);
     check_narrow_features(function, demands.value_or(Demands{}).budget, findings);
+    if (!is_periodic(spec) && !is_monotonic_along(function, runs_of_doubles(spec))) {
+      findings.monotonic = false;
+    }
   } else {
     check_listed(function, all_inputs(spec), findings);
     findings.exhaustive = true;
+    if (!is_periodic(spec)) findings.monotonic = is_monotonic_along(function, all_inputs(spec));
   }
+  if (takes_pair(function.text().subject)) check_random_pairs(function, findings);
   progress("checking", 1);
   return findings;
 }

@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "kernels/embedded.hpp"
-#include "kernels/families/family.hpp"
+#include "kernels/families/ratio.hpp"
 #include "kernels/program/emit.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/host_compiler.hpp"
@@ -19,21 +19,33 @@ namespace {
 constexpr unsigned kHarnessThreads = 128;
 
 std::vector<std::string> harness_macros(const FunctionText& function) {
-  const FunctionSpec& spec = function.subject;
+  const FunctionSpec spec = checked_spec(function.subject);
   const auto fast_bits = std::bit_cast<unsigned>(static_cast<float>(function.fast_limit));
   std::vector<std::string> macros = {
       "-DPOLYTRIG_CALLEE=" + function.name,
       fmt::format("-DPOLYTRIG_REAL={}", type_name(spec.type)),
       fmt::format("-DPOLYTRIG_RESULTS={}", result_count(spec)),
-      fmt::format("-DPOLYTRIG_COSINE={}", is_sinusoid(spec) && family_of(spec).phases[0] == 1),
-      fmt::format("-DPOLYTRIG_EXPRESSION={}", !is_sinusoid(spec)),
+      fmt::format("-DPOLYTRIG_SUBJECT={}", static_cast<int>(sweep_subject(spec))),
+      fmt::format("-DPOLYTRIG_FOLLOWS_ORDER={}", follows_order(function)),
       fmt::format("-DPOLYTRIG_METRICS={}", metrics_under(function.metric).size()),
       fmt::format("-DPOLYTRIG_FAST_BITS={}u", fast_bits & 0x7f800000)};
   if (spec.type == Type::f16x2) macros.emplace_back("-DPOLYTRIG_PAIRS");
+  if (is_of_ratio(spec))
+    macros.push_back("-DPOLYTRIG_RATIO_ERROR=" + hex_text(function.ratio_error));
   return macros;
 }
 
 }  // namespace
+
+bool follows_order(const FunctionText& function) {
+  return function.has_bound || !is_periodic(function.subject);
+}
+
+sweep::Subject sweep_subject(const FunctionSpec& spec) {
+  if (is_sinusoid(spec)) return family_of(spec).phases[0] == 0 ? sweep::kSine : sweep::kCosine;
+  if (is_periodic(spec)) return sweep::kTangent;
+  return is_of_ratio(spec) ? sweep::kOfRatio : sweep::kInterpolated;
+}
 
 runtime::Source harness_source(const FunctionText& function, Device device) {
   const Type type = function.subject.type;
@@ -57,7 +69,9 @@ runtime::Source harness_source(const FunctionText& function, Device device) {
 }
 
 CompiledFunction::CompiledFunction(const FunctionText& function, Device device)
-    : spec_(function.subject), metrics_(metrics_under(function.metric)) {
+    : text_(function),
+      spec_(checked_spec(function.subject)),
+      metrics_(metrics_under(function.metric)) {
   const runtime::Source source = harness_source(function, device);
   if (device == Device::cpu) {
     library_ = runtime::compile_host(source);
@@ -66,20 +80,31 @@ CompiledFunction::CompiledFunction(const FunctionText& function, Device device)
   }
 }
 
-Results CompiledFunction::evaluate(std::span<const double> inputs) const {
-  const auto count = static_cast<unsigned>(inputs.size());
-  std::vector<double> values(inputs.size() * result_count(spec_));
+std::vector<double> CompiledFunction::run(const char* kernel, std::span<const double> inputs,
+                                          unsigned count, std::size_t result_size) const {
+  std::vector<double> values(result_size);
   if (library_) {
-    library_->function<void(const double*, unsigned, double*)>("polytrig_evaluate")(
-        inputs.data(), count, values.data());
+    library_->function<void(const double*, unsigned, double*)>(kernel)(inputs.data(), count,
+                                                                       values.data());
   } else if (module_ && count > 0) {
     const runtime::DeviceBuffer in(std::vector(inputs.begin(), inputs.end()));
     const runtime::DeviceBuffer out(values.size() * sizeof(double));
-    module_->kernel("polytrig_evaluate")
-        .launch({{(count + kHarnessThreads - 1) / kHarnessThreads}, {kHarnessThreads}},
-                in.address(), count, out.address());
+    module_->kernel(kernel).launch(
+        {{(count + kHarnessThreads - 1) / kHarnessThreads}, {kHarnessThreads}}, in.address(), count,
+        out.address());
     out.copy_to_host(values.data());
   }
+  return values;
+}
+
+std::vector<double> CompiledFunction::evaluate_pairs(std::span<const double> arguments) const {
+  return run("polytrig_evaluate_pairs", arguments, arguments.size() / 2, arguments.size() / 2);
+}
+
+Results CompiledFunction::evaluate(std::span<const double> inputs) const {
+  const auto count = static_cast<unsigned>(inputs.size());
+  const std::vector<double> values =
+      run("polytrig_evaluate", inputs, count, inputs.size() * result_count(spec_));
   Results results;
   for (int r = 0; r < result_count(spec_); ++r) {
     results.emplace_back(values.begin() + r * count, values.begin() + (r + 1) * count);

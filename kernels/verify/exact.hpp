@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/families/function_spec.hpp"
+#include "kernels/families/family.hpp"
 #include "polytrig/expression.hpp"
 #include "polytrig/verify.hpp"
 
@@ -19,7 +19,18 @@ struct ExactValue {
   /// The spacing of the function's type at the true value. At a power of two it is the smaller one.
   double ulp = 0;
   double scale = 1;  ///< What a relative error is divided by.
+  double slack = 0;  ///< The true value may be this much farther from any result.
 };
+
+/// The true value at the ratio `t`, with the slack that covers every pair whose ratio is rounded
+/// to t. `ratio_error` is that of Program.
+ExactValue for_every_pair(ExactValue exact, const FunctionSpec& spec, double t, double ratio_error);
+
+/// atan2(y, x) in the spec's unit.
+ExactValue exact_angle(const FunctionSpec& spec, double y, double x);
+
+/// The nearest number of `type`.
+double correctly_rounded(const ExactValue& exact, Type type);
 
 /// Infinite for a result that is not finite.
 double error_of(double result, const ExactValue& exact, ErrorMetric metric);
@@ -38,6 +49,7 @@ class ExactFunction {
 
  private:
   FunctionSpec spec_;
+  const Family* family_;
   std::optional<Expression> expression_;
 };
 

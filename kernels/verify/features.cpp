@@ -27,7 +27,7 @@ constexpr int kMaxCells = 1 << 16;
 }  // namespace
 
 std::vector<double> narrow_feature_inputs(const FunctionSpec& spec) {
-  if (is_sinusoid(spec)) return {};
+  if (is_named(spec)) return {};
   const ExactFunction exact(spec);
   remez::Bounds bounds(formulas_of(spec).front());
   const auto is_plain = [&](double lo, double middle, double hi) {

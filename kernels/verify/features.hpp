@@ -8,8 +8,8 @@
 namespace polytrig::kernels {
 
 /// Inputs on every spike, kink and cusp. Everywhere else the expression is proved to be a
-/// polynomial to within a double's precision, on cells wide enough for the sample. Empty for sines
-/// and cosines. Throws InputError for an expression that needs too many cells.
+/// polynomial to within a double's precision, on cells wide enough for the sample. Empty for a
+/// named function. Throws InputError for an expression that needs too many cells.
 std::vector<double> narrow_feature_inputs(const FunctionSpec& spec);
 
 }  // namespace polytrig::kernels

@@ -54,13 +54,24 @@ inline std::string_view kind_of_check(const CheckResult& findings) {
 struct Demands {
   ErrorBudget budget;
   bool properties = false;
+  std::vector<double> exact;  ///< Inputs at which the result must be correctly rounded.
+  std::optional<ResultBound> bound;
 };
+
+inline bool is_within(const ResultBound& results, const std::optional<ResultBound>& bound) {
+  return !bound || (results.lo >= bound->lo && results.hi <= bound->hi);
+}
+
+/// Whether all that is demanded beside the budget holds.
+inline bool keeps_properties(const CheckResult& findings, const Demands& demands) {
+  return findings.wrong_value.empty() && is_within(findings.results, demands.bound) &&
+         (!demands.properties || all_hold(findings.properties));
+}
 
 inline bool satisfies(const CheckResult& findings, const Demands& demands) {
   const double error = worst_by(demands.budget.metric, findings).error;
   return std::isfinite(error) && error <= demands.budget.limit &&
-         findings.nan_if_not_finite != false &&
-         (!demands.properties || all_hold(findings.properties));
+         findings.nan_if_not_finite != false && keeps_properties(findings, demands);
 }
 
 }  // namespace polytrig::kernels

@@ -16,7 +16,7 @@ constexpr std::size_t kRunLength = 2048;
 std::vector<double> worst_of_runs(const CompiledFunction& function, ErrorMetric metric,
                                   const std::vector<double>& starts) {
   const FunctionSpec& spec = function.subject();
-  const double last = std::min(spec.hi, largest_finite(Type::f64));
+  const double last = finite_part(spec).hi;
   std::vector<double> inputs;
   inputs.reserve(starts.size() * kRunLength);
   for (const double start : starts) {

@@ -7,8 +7,9 @@
 #include <bit>
 #include <numbers>
 #include <optional>
+#include <tuple>
 
-#include "kernels/families/family.hpp"
+#include "kernels/families/ratio.hpp"
 #include "kernels/verify/exact.hpp"
 #include "polytrig/error.hpp"
 #include "remez/proof/bounds.hpp"
@@ -43,12 +44,19 @@ struct ReferenceEffort {
   std::atomic<unsigned> unproved_floats = 0;
 };
 
-/// The domain's floats, by sign and binade.
+/// The domain's floats, by sign and binade. Binades are also cut where the true value ceases to be
+/// finite, and the pieces beyond get their fixed values.
 std::vector<Piece> binades_of(const FunctionSpec& spec) {
   const bool every_input = takes_every_input(spec);
   const auto bits_of = [](double x) {
     return std::bit_cast<unsigned>(std::abs(static_cast<float>(x)));
   };
+  const FunctionSpec finite = finite_part(spec);
+  const auto is_finite_at = [&](unsigned bits) {
+    return std::bit_cast<float>(bits) >= finite.lo && std::bit_cast<float>(bits) <= finite.hi;
+  };
+  const std::array cuts = {bits_of(finite.lo), bits_of(finite.lo) + 1, bits_of(finite.hi),
+                           bits_of(finite.hi) + 1, bits_of(INFINITY) + 1};
   std::vector<Piece> binades;
   for (const unsigned sign : {0U, kSignBit}) {
     const double near = sign == 0 ? spec.lo : -spec.hi;
@@ -56,8 +64,17 @@ std::vector<Piece> binades_of(const FunctionSpec& spec) {
     if (far < 0) continue;
     const unsigned end = every_input ? kSignBit : bits_of(far) + 1;
     for (unsigned first = bits_of(std::max(near, 0.0)); first < end;) {
-      const unsigned next = std::min(end, (first / kFloatsInBinade + 1) * kFloatsInBinade);
-      binades.push_back({.first_bits = sign | first, .count = next - first});
+      unsigned next = std::min(end, (first / kFloatsInBinade + 1) * kFloatsInBinade);
+      const bool is_finite = is_finite_at(sign | first);
+      for (const unsigned cut : cuts) {
+        const bool differs = is_finite_at(sign | cut) != is_finite || !is_finite;
+        if (cut > first && cut < next && differs) next = cut;
+      }
+      Piece& piece = binades.emplace_back(Piece{.first_bits = sign | first, .count = next - first});
+      if (!is_finite) {
+        piece.kind = sweep::kFixed;
+        piece.high = fixed_value(spec, std::bit_cast<float>(piece.first_bits));
+      }
       first = next;
     }
   }
@@ -65,6 +82,7 @@ std::vector<Piece> binades_of(const FunctionSpec& spec) {
 }
 
 void set_angle_reference(Piece& piece, Unit unit) {
+  if (piece.kind == sweep::kFixed) return;
   const int biased_exponent = static_cast<int>(piece.first_bits >> 23 & 0xff);
   const TurnFactor factor = turn_factor(unit, biased_exponent - 150);
   piece.high = factor.high;
@@ -74,7 +92,6 @@ void set_angle_reference(Piece& piece, Unit unit) {
   const double top_radians =
       std::ldexp(turn_length(Unit::radians) / turn_length(unit), biased_exponent - 126);
   piece.kind = top_radians <= 0x1p-12 ? sweep::kSmallAngle : sweep::kAngle;
-  if (biased_exponent == 0xff) piece.kind = sweep::kNotFinite;
 }
 
 /// Offsets into `count` floats that crowd toward the ends, as Chebyshev's points do. Those of even
@@ -167,6 +184,7 @@ bool make_trusted(Piece& piece, const ExactFunction& exact, remez::Bounds& bound
 /// Halves `binade` until every part is accurate; a single float always is.
 std::vector<Piece> interpolants_for(const Piece& binade, const FunctionSpec& spec,
                                     const ExactFunction& exact, ReferenceEffort& effort) {
+  if (binade.kind == sweep::kFixed) return {binade};
   remez::Bounds bounds(formulas_of(spec).front());
   const double step = spacing(std::bit_cast<float>(binade.first_bits), Type::f32);
   std::vector<Piece> pieces;
@@ -192,11 +210,17 @@ std::vector<Piece> interpolants_for(const Piece& binade, const FunctionSpec& spe
   return pieces;
 }
 
-}  // namespace
-
-std::vector<Piece> reference_pieces(const FunctionSpec& spec) {
+std::vector<Piece> make_pieces(const FunctionSpec& spec) {
+  if (is_of_ratio(spec)) {
+    std::vector<Piece> pieces = make_pieces({"atan", spec.unit, spec.type, spec.lo, spec.hi});
+    for (Piece& piece : pieces) {
+      piece.half_turn = turn_length(spec.unit) / 2;
+      piece.radians_in_unit = std::numbers::pi / piece.half_turn;
+    }
+    return pieces;
+  }
   std::vector<Piece> binades = binades_of(spec);
-  if (is_sinusoid(spec)) {
+  if (is_periodic(spec)) {
     for (Piece& binade : binades) set_angle_reference(binade, spec.unit);
     return binades;
   }
@@ -212,12 +236,24 @@ std::vector<Piece> reference_pieces(const FunctionSpec& spec) {
   return pieces;
 }
 
-double reference_value(const FunctionSpec& spec, const Piece& piece, unsigned bits, int result) {
-  const bool cosine = is_sinusoid(spec) && family_of(spec).phases.at(result) == 1;
-  if (piece.kind == sweep::kSmallAngle)
-    return sweep::reference<sweep::kSmallAngle>(piece, bits, cosine);
-  if (piece.kind == sweep::kAngle) return sweep::reference<sweep::kAngle>(piece, bits, cosine);
-  return sweep::reference<sweep::kInterpolant>(piece, bits, cosine);
+}  // namespace
+
+std::vector<Piece> reference_pieces(const FunctionSpec& spec) {
+  // A search checks one candidate after another against the same pieces.
+  thread_local std::tuple<std::string, Unit, double, double> known;
+  thread_local std::vector<Piece> pieces;
+  if (const auto wanted = std::tie(spec.function, spec.unit, spec.lo, spec.hi); wanted != known) {
+    pieces = make_pieces(spec);
+    known = wanted;
+  }
+  return pieces;
+}
+
+double reference_value(sweep::Subject subject, const Piece& piece, unsigned bits, int result) {
+  const auto expected = piece.kind == sweep::kSmallAngle ? sweep::expected_value<sweep::kSmallAngle>
+                        : piece.kind == sweep::kAngle    ? sweep::expected_value<sweep::kAngle>
+                                                      : sweep::expected_value<sweep::kInterpolant>;
+  return expected(subject, piece, bits, result);
 }
 
 }  // namespace polytrig::kernels

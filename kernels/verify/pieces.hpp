@@ -14,7 +14,7 @@ namespace polytrig::kernels {
 std::vector<sweep::Piece> reference_pieces(const FunctionSpec& spec);
 
 /// The reference for the function's result number `result`, as a sweep computes it.
-double reference_value(const FunctionSpec& spec, const sweep::Piece& piece, unsigned bits,
+double reference_value(sweep::Subject subject, const sweep::Piece& piece, unsigned bits,
                        int result);
 
 }  // namespace polytrig::kernels

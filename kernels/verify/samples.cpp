@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "kernels/families/family.hpp"
+#include "kernels/verify/exact.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -12,10 +12,10 @@ struct Ordinals {
   std::int64_t first, last;
 };
 
-Ordinals ordinals_of(const FunctionSpec& spec) {
-  const double largest = largest_finite(spec.type);
-  return {ordinal_of(spec.lo == 0 ? -0.0 : std::max(spec.lo, -largest), spec.type),
-          ordinal_of(spec.hi == 0 ? 0.0 : std::min(spec.hi, largest), spec.type)};
+Ordinals ordinals_of(const FunctionSpec& whole) {
+  const FunctionSpec spec = finite_part(whole);
+  return {ordinal_of(spec.lo == 0 ? -0.0 : spec.lo, spec.type),
+          ordinal_of(spec.hi == 0 ? 0.0 : spec.hi, spec.type)};
 }
 
 /// The standard fixes the engine's output, but not that of its distributions.
@@ -65,6 +65,17 @@ double random_input(const FunctionSpec& spec, std::size_t index, std::mt19937_64
   }
 }
 
+/// For a named function that is not periodic. Whatever its domain, it varies most near 0 and 1.
+double elementary_input(const FunctionSpec& spec, std::size_t index, std::mt19937_64& engine) {
+  constexpr std::array kReaches = {1.0, 2.0, 4.0, 16.0, 1024.0};
+  const std::size_t kind = index % 9;
+  if (kind < kReaches.size()) return uniform_input(spec, kReaches.at(kind), engine);
+  if (kind > 5) return random_input(spec, std::array{0, 1, 6}.at(kind - 6), engine);
+  const double offset = fraction_from(engine) - 0.5;
+  const double near_one = 1 + std::ldexp(offset, -static_cast<int>(engine() % 24));
+  return engine() % 2 == 0 || spec.lo > -1 ? near_one : -near_one;
+}
+
 }  // namespace
 
 std::vector<double> hard_inputs(const FunctionSpec& spec) {
@@ -94,10 +105,12 @@ std::vector<double> hard_inputs(const FunctionSpec& spec) {
 std::vector<double> random_inputs(const FunctionSpec& spec, std::size_t count, std::uint64_t seed) {
   std::mt19937_64 engine(seed);
   std::vector<double> inputs(count);
+  const FunctionSpec finite = finite_part(spec);
+  const bool elementary = is_named(spec) && !is_periodic(spec);
   for (std::size_t i = 0; i < count; ++i) {
-    const double x = round_to(random_input(spec, i, engine), spec.type);
-    inputs[i] = std::clamp(x, std::max(spec.lo, -largest_finite(spec.type)),
-                           std::min(spec.hi, largest_finite(spec.type)));
+    const double x =
+        elementary ? elementary_input(finite, i, engine) : random_input(spec, i, engine);
+    inputs[i] = std::clamp(round_to(x, spec.type), finite.lo, finite.hi);
   }
   return inputs;
 }
@@ -113,6 +126,40 @@ std::vector<double> inputs_around(const FunctionSpec& spec, double x, std::size_
     input = value_at(std::clamp(centre + offset, first, last), spec.type);
   }
   return inputs;
+}
+
+std::vector<SpecialValue> fixed_values(const FunctionSpec& spec, int count) {
+  std::vector<SpecialValue> values = special_values_of(spec);
+  for (int r = 0; r < result_count(spec) && takes_every_input(spec); ++r) {
+    values.insert(values.end(), {{NAN, NAN, r}, {-NAN, NAN, r}});
+  }
+  const auto add_evenly = [&](std::int64_t from, std::int64_t to) {
+    if (from > to) return;
+    const std::uint64_t width = std::uint64_t(to) - std::uint64_t(from);
+    const std::uint64_t stride = width / count + 1;
+    for (std::uint64_t i = 0; i <= width / stride + 1; ++i) {
+      const std::uint64_t ordinal = std::uint64_t(from) + std::min(i * stride, width);
+      const double x = value_at(static_cast<std::int64_t>(ordinal), spec.type);
+      values.push_back({x, fixed_value(spec, x)});
+    }
+  };
+  const double largest = largest_finite(spec.type);
+  const auto [first, last] = ordinals_of(spec);
+  add_evenly(ordinal_of(std::max(spec.lo, -largest), spec.type), first - 1);
+  add_evenly(last + 1, ordinal_of(std::min(spec.hi, largest), spec.type));
+  return values;
+}
+
+std::vector<SpecialValue> exact_values(const FunctionSpec& spec,
+                                       const std::vector<double>& inputs) {
+  std::vector<SpecialValue> values;
+  for (const double x : inputs) {
+    const auto exact = ExactFunction(spec)(x);
+    for (int r = 0; r < result_count(spec); ++r) {
+      values.push_back({x, correctly_rounded(exact.at(r), spec.type), r});
+    }
+  }
+  return values;
 }
 
 std::vector<double> all_inputs(const FunctionSpec& spec) {

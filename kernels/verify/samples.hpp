@@ -1,10 +1,11 @@
 // Inputs that stand in for a domain where it cannot be swept. They are the same on every machine.
+// All but the fixed values are of the domain's finite part.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "kernels/families/function_spec.hpp"
+#include "kernels/families/family.hpp"
 
 namespace polytrig::kernels {
 
@@ -16,6 +17,13 @@ std::vector<double> random_inputs(const FunctionSpec& spec, std::size_t count, s
 
 /// Random inputs of the domain at all distances from `x`, from the next number to 2^-8 of it.
 std::vector<double> inputs_around(const FunctionSpec& spec, double x, std::size_t count);
+
+/// The special values of the domain, those of NaN, and on either side of its finite part the fixed
+/// values at up to `count` inputs.
+std::vector<SpecialValue> fixed_values(const FunctionSpec& spec, int count);
+
+/// For each of `inputs` in turn, the correctly rounded value of each result.
+std::vector<SpecialValue> exact_values(const FunctionSpec& spec, const std::vector<double>& inputs);
 
 /// Every finite input of the domain.
 std::vector<double> all_inputs(const FunctionSpec& spec);

@@ -97,9 +97,10 @@ def test_a_fallback_is_sampled_and_its_fast_path_proved(make):
     assert re.search(r"Proved: .* where \|x\| < ", made.path.read_text())
 
 
-def test_a_budget_that_only_a_sample_keeps_is_refused(polytrig):
-    command = ("generate", "exp(x)", "--type", "f64", "--range", "-3:3", "--max-ulp", 90)
-    assert "cannot be met" in polytrig(*command, "-o", "f.h", status=1).stderr
+def test_a_budget_that_one_polynomial_keeps_only_on_a_sample_gets_a_reduction(make):
+    report = make("exp(x) --range -3:3 --max-ulp 90 --type f64").report
+    assert "octaves" in report["method"]
+    assert report["proved_error"] <= 90
 
 
 def test_verify_holds_a_header_to_its_bound(polytrig, make):

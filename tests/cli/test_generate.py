@@ -177,7 +177,7 @@ def test_the_same_command_gives_the_same_bytes(polytrig, tmp_path):
         ("exp(x) --max-ulp 2 --range 0:1 --unit turns", "not for an expression"),
         ("exp(x) --max-ulp 2 --range 1:100", "overflows"),
         ("log(x) --max-ulp 2 --range 0:1", "x = 0"),
-        ("1/(x-1.3) --max-error 1 --range 1:2", "x = 1.3"),
+        ("1/(x-1.3) --max-error 1e-3 --range 1:2", "x = 1.3"),
     ],
 )
 def test_bad_requests_are_refused(polytrig, tmp_path, arguments, cause):

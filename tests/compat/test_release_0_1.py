@@ -27,6 +27,8 @@ def test_a_header_s_command_gives_the_same_function(polytrig, header, tmp_path):
     command = re.search(r"Command: +polytrig (.*)", header.read_text()).group(1)
     polytrig(*shlex.split(command), "-o", "again.h")
     again, stored = (tmp_path / "again.h").read_text(), header.read_text()
+    # An expression's contract has since gained these lines.
+    again = re.sub(r"// (?:Bound|Monotonic):.*\n", "", again)
     if "POLYTRIG_F64_1" in stored:
         # Doubles have since gained guarded constants and a bound on their error.
         same = re.compile(r"// (?:Operations|Method|Checksum|Constants):.*")

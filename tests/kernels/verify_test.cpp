@@ -36,7 +36,7 @@ void expect_true_reference(const FunctionSpec& spec) {
   std::mt19937 engine(1);
   std::uint64_t floats = 0;
   for (const sweep::Piece& piece : reference_pieces(spec)) {
-    if (piece.kind == sweep::kNotFinite) continue;
+    if (piece.kind == sweep::kFixed) continue;
     floats += piece.count;
     std::vector<unsigned> probes = {piece.first_bits + piece.count - 1};
     for (int i = 0; i < 4; ++i) probes.push_back(piece.first_bits + engine() % piece.count);
@@ -47,7 +47,8 @@ void expect_true_reference(const FunctionSpec& spec) {
     for (const unsigned bits : probes) {
       const auto values = exact(std::bit_cast<float>(bits));
       for (int r = 0; r < result_count(spec); ++r) {
-        ASSERT_LE(error_of(reference_value(spec, piece, bits, r), values.at(r), ErrorMetric::ulp),
+        ASSERT_LE(error_of(reference_value(sweep_subject(spec), piece, bits, r), values.at(r),
+                           ErrorMetric::ulp),
                   0x1p-20)
             << spec.function << " at " << std::bit_cast<float>(bits);
       }

@@ -27,8 +27,10 @@ struct alignas(kVectorBytes) Vector {
   Real reals[kVectorReals];
 };
 
-/// `slot` is the call's place in the unrolled loop.
-CALLS_INLINE void call(Real x, [[maybe_unused]] float c, [[maybe_unused]] int slot, Real* y) {
+/// `slot` is the call's place in the unrolled loop. `other` is atan2's second argument: the chain's
+/// previous input, or in an array the other of two neighbours.
+CALLS_INLINE void call(Real x, [[maybe_unused]] Real other, [[maybe_unused]] float c,
+                       [[maybe_unused]] int slot, Real* y) {
   POLYTRIG_CALL;
 }
 
@@ -67,10 +69,11 @@ CALLS_INLINE void walk_chains(const KernelArguments& arguments, unsigned thread)
     for (int i = 0; i < kUnroll; ++i) {
       CALLS_UNROLL
       for (int j = 0; j < kChains; ++j) {
+        const Real previous = x[j];
         x[j] += step;
         Real y[kResults];
-        call(kWaitsForResult ? after(x[j], last & arguments.zero) : x[j], arguments.constant,
-             i * kChains + j, y);
+        call(kWaitsForResult ? after(x[j], last & arguments.zero) : x[j], previous,
+             arguments.constant, i * kChains + j, y);
         last = checksum_of(y);
         checksum += last;
       }
@@ -93,7 +96,7 @@ CALLS_INLINE void stream_array(const KernelArguments& arguments, unsigned thread
     CALLS_UNROLL
     for (int j = 0; j < kVectorReals; ++j) {
       Real y[kResults];
-      call(x[i].reals[j], arguments.constant, i * kVectorReals + j, y);
+      call(x[i].reals[j], x[i].reals[j ^ 1], arguments.constant, i * kVectorReals + j, y);
       for (int r = 0; r < kResults; ++r) results[r].reals[j] = y[r];
     }
     for (int r = 0; r < kResults; ++r) {
@@ -114,7 +117,8 @@ CALLS_INLINE void timed_work(const KernelArguments& arguments, unsigned thread) 
 /// One call for each thread, with the slots in the order of walk_chains.
 CALLS_INLINE void evaluate(const KernelArguments& arguments, unsigned thread) {
   Real y[kResults];
-  call(static_cast<const Real*>(arguments.input)[thread], arguments.constant,
+  const Real* input = static_cast<const Real*>(arguments.input);
+  call(input[thread], input[kTakesPair ? thread ^ 1 : thread], arguments.constant,
        thread % (kChains * kUnroll), y);
   for (int r = 0; r < kResults; ++r) {
     static_cast<Real*>(arguments.output)[r * arguments.threads + thread] = y[r];

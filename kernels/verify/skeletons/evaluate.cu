@@ -13,7 +13,11 @@ namespace polytrig::kernels::sweep {
 constexpr int kResults = POLYTRIG_RESULTS;
 
 SUBJECT_INLINE void call(POLYTRIG_REAL x, POLYTRIG_REAL* results) {
-#if POLYTRIG_RESULTS == 2
+#if defined(POLYTRIG_RATIO_ERROR)
+  // x is the ratio of atan2's arguments.
+  results[0] = ::POLYTRIG_CALLEE(fabs(x), copysign(POLYTRIG_REAL{1}, x));
+  results[1] = ::POLYTRIG_CALLEE(1, x);
+#elif POLYTRIG_RESULTS == 2
   ::POLYTRIG_CALLEE(x, results, results + 1);
 #else
   results[0] = ::POLYTRIG_CALLEE(x);
@@ -42,6 +46,26 @@ SUBJECT_INLINE void evaluate_one(const double* inputs, unsigned count, unsigned 
   for (int r = 0; r < kResults; ++r) results[r * count + i] = values[r];
 #endif
 }
+
+#ifdef POLYTRIG_RATIO_ERROR
+/// Pair i is inputs[2i] and inputs[2i + 1].
+SUBJECT_INLINE double evaluate_pair(const double* inputs, unsigned i) {
+  return ::POLYTRIG_CALLEE(static_cast<POLYTRIG_REAL>(inputs[2 * i]),
+                           static_cast<POLYTRIG_REAL>(inputs[2 * i + 1]));
+}
+
+#ifdef __CUDACC_RTC__
+extern "C" __global__ void polytrig_evaluate_pairs(const double* inputs, unsigned count,
+                                                   double* results) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) results[i] = evaluate_pair(inputs, i);
+}
+#else
+extern "C" void polytrig_evaluate_pairs(const double* inputs, unsigned count, double* results) {
+  for (unsigned i = 0; i < count; ++i) results[i] = evaluate_pair(inputs, i);
+}
+#endif
+#endif
 
 #ifdef __CUDACC_RTC__
 extern "C" __global__ void polytrig_evaluate(const double* inputs, unsigned count,

@@ -22,7 +22,7 @@ enum Kind : int {
   kSmallAngle,  ///< Below 2^-12 radians.
   kAngle,
   kInterpolant,  ///< Of an expression.
-  kNotFinite,
+  kFixed,        ///< The result is `high`, where the input or the true value is not finite.
 };
 
 /// How to find the reference for some consecutive floats of one sign and one binade.
@@ -44,6 +44,11 @@ struct BlockResult {
   double errors[3];         ///< The largest absolute, ULP and relative errors.
   unsigned magnitude_bits;  ///< Of the largest result; a NaN outranks every number.
   unsigned checksum;
+  /// Only for a sweep that follows the results' order, as rank_of() gives it. The greatest result,
+  /// the complement of the least, and for each result, the first and the last.
+  unsigned highest, lowest, first[2], last[2];
+  unsigned
+      turns;  ///< Bit 2r is set if result r ever rises with the input's bits, 2r + 1 if it falls.
 };
 
 template <class To, class From>
@@ -51,6 +56,24 @@ SWEEP_INLINE To same_bits(From from) {
   To to;
   memcpy(&to, &from, sizeof to);
   return to;
+}
+
+/// Orders floats as their values do. Both zeros have one rank.
+SWEEP_INLINE unsigned rank_of(float value) {
+  const auto bits = same_bits<unsigned>(value);
+  return bits >> 31 != 0 ? 0 - bits : bits | 1U << 31;
+}
+
+SWEEP_INLINE unsigned turn_between(unsigned rank, unsigned next) {
+  return (next > rank ? 1 : 0) | (next < rank ? 2 : 0);
+}
+
+/// How far atan2's true value can be from that at `t`, the rounded ratio of its arguments. The
+/// ratio is off by `ratio_error` and then by half a `step`; if by the SFU, also by an underflow.
+SWEEP_INLINE double ratio_slack(double t, double ratio_error, double step, double least,
+                                double radians_in_unit) {
+  const double distance = fma(ratio_error, fabs(t), fma(0.5, step, ratio_error > 0 ? least : 0));
+  return distance * (1 + 0x1p-16) / (fma(t, t, 1.0) * radians_in_unit);
 }
 
 /// Sums of these do not depend on the order of a sweep, and change with any result.
@@ -94,6 +117,18 @@ SWEEP_INLINE double reference(const Piece& piece, unsigned bits, bool cosine) {
   }
 }
 
+/// What a sweep compares results with.
+enum Subject : int { kSine, kCosine, kTangent, kInterpolated, kOfRatio };
+
+/// The reference for result number `r`. The second result of kSine is the cosine.
+template <Kind kind>
+SWEEP_INLINE double expected_value(Subject subject, const Piece& piece, unsigned bits, int r) {
+  const double value = reference<kind>(piece, bits, r == 1 || subject == kCosine);
+  if (subject == kTangent) return value / reference<kind>(piece, bits, true);
+  if (subject != kOfRatio) return value;
+  return r == 1 ? piece.half_turn / 2 - value : bits >> 31 != 0 ? piece.half_turn + value : value;
+}
+
 /// The reciprocal of a float's spacing at `value`.
 SWEEP_INLINE double ulps_in_one(double value) {
   const double magnitude = fabs(value) * kJustBelowOne;
@@ -106,6 +141,13 @@ SWEEP_INLINE double ulps_in_one(double value) {
 SWEEP_INLINE double in_metric(int metric, double error, double expected) {
   if (metric == 1) return error * ulps_in_one(expected);
   return metric == 2 ? error / (fabs(expected) > 0x1p-126 ? fabs(expected) : 0x1p-126) : error;
+}
+
+/// The slack of a float ratio.
+SWEEP_INLINE double slack_at(const Piece& piece, unsigned bits, double ratio_error) {
+  const unsigned exponent = piece.first_bits >> 23 & 0xff;
+  const double step = same_bits<double>((exponent + (exponent == 0 ? 1 : 0) + 873ULL) << 52);
+  return ratio_slack(same_bits<float>(bits), ratio_error, step, 0x1p-149, piece.radians_in_unit);
 }
 
 }  // namespace polytrig::kernels::sweep

@@ -1,11 +1,12 @@
-// Compares an f32 function with the reference at every float of a block. POLYTRIG_COSINE says
-// whether its first result is a cosine; a second result always is.
+// Compares an f32 function with the reference at every float of a block. POLYTRIG_SUBJECT is a
+// Subject, and POLYTRIG_FOLLOWS_ORDER says whether to record the order of the results too.
 #include "kernels/verify/skeletons/evaluate.cu"
 #include "kernels/verify/skeletons/reference.cuh"
 
 namespace polytrig::kernels::sweep {
 
 constexpr unsigned kMagnitudeMask = 0x7fffffff;
+constexpr auto kSubject = static_cast<Subject>(POLYTRIG_SUBJECT);
 
 SWEEP_INLINE double larger(double a, double b) { return a > b ? a : b; }
 
@@ -23,11 +24,17 @@ SWEEP_INLINE void record(unsigned bits, const float* results, unsigned& checksum
 template <Kind kind>
 SWEEP_INLINE void compare(const Piece& piece, unsigned bits, int r, float result, double& absolute,
                           double& ulps, double& relative) {
-  if constexpr (kind == kNotFinite) {
-    absolute = larger(absolute, result != result ? 0 : 1);
+  if constexpr (kind == kFixed) {
+    const bool is_right = piece.high != piece.high ? result != result : result == piece.high;
+    absolute = larger(absolute, is_right ? 0 : 1);
   } else {
-    const double expected = reference<kind>(piece, bits, r == 1 || POLYTRIG_COSINE);
-    const double error = fabs(result - expected);
+    double expected = expected_value<kind>(kSubject, piece, bits, r);
+    double error = fabs(result - expected);
+#ifdef POLYTRIG_RATIO_ERROR
+    const double slack = slack_at(piece, bits, POLYTRIG_RATIO_ERROR);
+    error += slack;
+    expected = larger(expected - slack, 0);
+#endif
     absolute = larger(error, absolute);
     ulps = larger(in_metric(1, error, expected), ulps);
     if (POLYTRIG_METRICS > 2) relative = larger(in_metric(2, error, expected), relative);
@@ -42,6 +49,7 @@ SWEEP_INLINE void sweep_block(const Piece& piece, const Block& block, BlockResul
   double errors[3] = {0, 0, 0};
   unsigned checksum = 0;
   unsigned magnitude_bits = 0;
+  unsigned highest = 0, lowest = 0, turns = 0;
   for (unsigned i = threadIdx.x; i < block.count; i += blockDim.x) {
     const unsigned bits = block.first_bits + i;
     float results[kResults];
@@ -49,6 +57,22 @@ SWEEP_INLINE void sweep_block(const Piece& piece, const Block& block, BlockResul
     record(bits, results, checksum, magnitude_bits);
     for (int r = 0; r < kResults; ++r)
       compare<kind>(piece, bits, r, results[r], errors[0], errors[1], errors[2]);
+    if (!POLYTRIG_FOLLOWS_ORDER) continue;
+    float next[kResults];
+    call(same_bits<float>(i + 1 < block.count ? bits + 1 : bits), next);
+    for (int r = 0; r < kResults; ++r) {
+      const unsigned rank = rank_of(results[r]);
+      highest = max(highest, rank);
+      lowest = max(lowest, ~rank);
+      turns |= turn_between(rank, rank_of(next[r])) << 2 * r;
+      if (i == 0) result.first[r] = rank;
+      if (i + 1 == block.count) result.last[r] = rank;
+    }
+  }
+  if (POLYTRIG_FOLLOWS_ORDER) {
+    atomicMax(&result.highest, highest);
+    atomicMax(&result.lowest, lowest);
+    atomicOr(&result.turns, turns);
   }
   for (int metric = 0; metric < POLYTRIG_METRICS; ++metric) {
     atomicMax(reinterpret_cast<unsigned long long*>(&result.errors[metric]),
@@ -84,6 +108,22 @@ void call_run(unsigned first_bits, unsigned count, float (*__restrict results)[k
   result.magnitude_bits = magnitude_bits;
 }
 
+void follow_order(const float* values, int count, int r, bool starts_block, BlockResult& result) {
+  const unsigned first = rank_of(values[0]);
+  if (starts_block) result.first[r] = result.last[r] = first;
+  unsigned highest = first, least = first, turns = turn_between(result.last[r], first);
+  for (int i = 1; i < count; ++i) {
+    const unsigned rank = rank_of(values[i]);
+    highest = rank > highest ? rank : highest;
+    least = rank < least ? rank : least;
+    turns |= turn_between(rank_of(values[i - 1]), rank);
+  }
+  if (highest > result.highest) result.highest = highest;
+  if (~least > result.lowest) result.lowest = ~least;
+  result.turns |= turns << 2 * r;
+  result.last[r] = rank_of(values[count - 1]);
+}
+
 template <Kind kind>
 void sweep_block(const Piece piece, const Block& block, BlockResult& result) {
   // Each lane keeps its own maxima: compilers do not vectorise a maximum without fast math.
@@ -100,6 +140,9 @@ void sweep_block(const Piece piece, const Block& block, BlockResult& result) {
     const int count = block.count - done < kRunLength ? block.count - done : kRunLength;
     const unsigned first_bits = block.first_bits + done;
     run(first_bits, count, results, result);
+    for (int r = 0; r < kResults && POLYTRIG_FOLLOWS_ORDER; ++r) {
+      follow_order(results[r], count, r, done == 0, result);
+    }
 
     const auto compare_lanes = [&](int first, int lanes) __attribute__((always_inline)) {
 #pragma omp simd
@@ -126,14 +169,14 @@ void sweep_block(const Piece piece, const Block& block, BlockResult& result) {
 
 SWEEP_INLINE void sweep_any_block(const Piece* pieces, const Block& block, BlockResult& result) {
   const Piece piece = pieces[block.piece];
-  if constexpr (POLYTRIG_EXPRESSION) {
+  if (piece.kind == kFixed) {
+    sweep_block<kFixed>(piece, block, result);
+  } else if constexpr (kSubject >= kInterpolated) {
     sweep_block<kInterpolant>(piece, block, result);
   } else if (piece.kind == kSmallAngle) {
     sweep_block<kSmallAngle>(piece, block, result);
-  } else if (piece.kind == kAngle) {
-    sweep_block<kAngle>(piece, block, result);
   } else {
-    sweep_block<kNotFinite>(piece, block, result);
+    sweep_block<kAngle>(piece, block, result);
   }
 }
 

@@ -1,0 +1,130 @@
+#include "kernels/families/composite.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+
+#include "kernels/families/elementary.hpp"
+#include "kernels/families/terms.hpp"
+
+namespace polytrig::kernels {
+namespace {
+
+using remez::Op;
+
+/// Past these, an expression is left to the other forms.
+constexpr std::size_t kMaxCalls = 6, kMaxComposedTerms = 256;
+
+/// With more combinations of the calls' forms than this, the calls take their forms in step.
+constexpr std::size_t kMaxCombinations = 48;
+
+/// A sampled range is widened by this share of each end, for what lies between the samples.
+constexpr double kRangeMargin = 0x1p-8;
+
+bool calls_named_function(const Term& term) {
+  return term.op == Op::call && is_named({std::string(term.function->name)});
+}
+
+/// One choice of a form for each call, by the index of its term.
+using Choice = std::map<int, ProgramForm>;
+
+Operand term_steps(ProgramBuilder& builder, const Term& term, Division division, Operand a,
+                   Operand b) {
+  switch (term.op) {
+    case Op::number:
+      return constant(round_to(term.value, builder.type()));
+    case Op::negate:
+      return -a;
+    case Op::add:
+      return builder.fused_add("sum", a, b);
+    case Op::subtract:
+      return builder.fused_add("difference", a, -b);
+    case Op::multiply:
+      return builder.mul("product", a, b);
+    case Op::divide:
+      return quotient(builder, "quotient", division, a, b);
+    case Op::min:
+      return at_most(builder, "lesser", a, b);
+    case Op::max:
+      return at_least(builder, "greater", a, b);
+    default:
+      return term.function->name == "abs" ? magnitude(a)
+                                          : square_root(builder, "root", division, a);
+  }
+}
+
+ProgramForm composite_form(const Setting& setting, const std::vector<Term>& terms,
+                           const Choice& choice, Division division) {
+  std::vector<Approximand> approximands;
+  std::vector<std::string> parts;
+  for (const auto& [index, form] : choice) {
+    approximands.insert(approximands.end(), form.approximands.begin(), form.approximands.end());
+    parts.push_back(fmt::format("{} ({})", terms[index].function->name, form.description));
+  }
+  const std::string description =
+      parts.empty() ? "as written" : fmt::format("built on {}", fmt::join(parts, " and "));
+  return make_form(
+      setting, description + describe(division), approximands,
+      [=](ProgramBuilder& builder, Operand x, Polynomials polynomials) {
+        std::vector<Operand> values;
+        const auto of = [&](int index) { return index < 0 ? x : values[index]; };
+        for (const Term& term : terms) {
+          const auto call = choice.find(static_cast<int>(values.size()));
+          if (call != choice.end()) {
+            values.push_back(call_form(builder, call->second, polynomials, of(term.left)));
+            polynomials = polynomials.subspan(call->second.approximands.size());
+          } else {
+            values.push_back(term.op == Op::x ? x
+                                              : term_steps(builder, term, division, of(term.left),
+                                                           of(term.right)));
+          }
+        }
+        return values.back();
+      });
+}
+
+}  // namespace
+
+std::vector<ProgramForm> composite_forms(const Setting& setting) {
+  const std::vector<Term> terms = terms_of(setting.subject.function);
+  if (terms.empty() || terms.size() > kMaxComposedTerms ||
+      std::ranges::count_if(terms, calls_named_function) > std::ptrdiff_t{kMaxCalls}) {
+    return {};
+  }
+  const auto ranges = sampled_ranges(terms, setting.subject);
+  const double largest = largest_finite(setting.subject.type);
+  std::map<int, std::vector<ProgramForm>> options;
+  std::size_t combinations = 1, most = 1;
+  for (int i = 0; i < std::ssize(terms); ++i) {
+    if (!calls_named_function(terms[i])) continue;
+    const auto [lo, hi] = ranges[terms[i].left];
+    const double margin = terms[terms[i].left].op == Op::x ? 0 : kRangeMargin;
+    if (!(lo < hi)) return {};
+    options[i] = nested_forms(setting, std::string(terms[i].function->name),
+                              std::max(lo - margin * std::abs(lo), -largest),
+                              std::min(hi + margin * std::abs(hi), largest));
+    if (options[i].empty()) return {};
+    combinations *= options[i].size();
+    most = std::max(most, options[i].size());
+  }
+
+  const bool divides = std::ranges::any_of(terms, [](const Term& term) {
+    return term.op == Op::divide || (term.op == Op::call && term.function->name == "sqrt");
+  });
+  const bool tries_all = combinations <= kMaxCombinations;
+  std::vector<ProgramForm> forms;
+  for (std::size_t number = 0; number < (tries_all ? combinations : most); ++number) {
+    Choice choice;
+    for (std::size_t rest = number; const auto& [index, each] : options) {
+      choice[index] = each[rest % each.size()];
+      if (tries_all) rest /= each.size();
+    }
+    for (const Division division : divides ? divisions_for(setting) : std::vector{Division::ieee}) {
+      forms.push_back(composite_form(setting, terms, choice, division));
+    }
+  }
+  return forms;
+}
+
+}  // namespace polytrig::kernels

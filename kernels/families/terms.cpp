@@ -1,0 +1,179 @@
+#include "kernels/families/terms.hpp"
+
+#include <map>
+#include <numbers>
+
+#include "kernels/families/family.hpp"
+
+namespace polytrig::kernels {
+namespace {
+
+using remez::Op;
+
+/// Higher whole powers go through a logarithm.
+constexpr int kMaxMultipliedPower = 64;
+
+const std::map<std::string_view, std::string_view>& derived_functions() {
+  static const std::map<std::string_view, std::string_view> definitions = {
+      {"cot", "1/tan(x)"},
+      {"sec", "1/cos(x)"},
+      {"csc", "1/sin(x)"},
+      {"sinh", "0.5*exp(x)-0.5/exp(x)"},
+      {"cosh", "0.5*exp(x)+0.5/exp(x)"},
+      {"sech", "2*exp(-abs(x))/(1+exp(-abs(x))^2)"},
+      {"asinh", "log(x+sqrt(x^2+1))"},
+      {"acosh", "log(x+sqrt(x^2-1))"},
+      {"atanh", "0.5*log((1+x)/(1-x))"},
+      {"exp10", "10^x"},
+      {"expm1", "exp(x)-1"},
+      {"log10", "log2(x)/log2(10)"},
+      {"log1p", "log(1+x)"},
+      {"cbrt", "x^(1/3)"},
+      {"erfc", "1-erf(x)"}};
+  return definitions;
+}
+
+double value_of_term(const Term& term, double left, double right) {
+  switch (term.op) {
+    case Op::negate:
+      return -left;
+    case Op::call:
+      return term.function->in_double(left);
+    case Op::add:
+      return left + right;
+    case Op::subtract:
+      return left - right;
+    case Op::multiply:
+      return left * right;
+    case Op::divide:
+      return left / right;
+    case Op::power:
+      return std::pow(left, right);
+    case Op::min:
+      return std::min(left, right);
+    case Op::max:
+      return std::max(left, right);
+    default:
+      return term.value;
+  }
+}
+
+class TermWriter {
+ public:
+  /// The term of an expression in which x stands for the term `argument`.
+  int write(std::string_view expression, int argument) {
+    remez::Formula formula;
+    const int root = remez::parse(expression, formula);
+    std::vector<int> written;
+    const auto of = [&](int node) { return node < 0 ? -1 : written[node]; };
+    for (const remez::Node& node : formula.nodes) {
+      written.push_back(node.op == Op::x    ? argument
+                        : node.op == Op::pi ? number(std::numbers::pi)
+                        : node.op == Op::number
+                            ? number(std::strtod(node.literal.c_str(), nullptr))
+                            : rewritten({node.op, of(node.left), of(node.right), node.function}));
+    }
+    return written[root];
+  }
+
+  /// The terms that `root` needs.
+  [[nodiscard]] std::vector<Term> finish(int root) const {
+    std::vector<Term> needed;
+    std::map<int, int> new_index = {{-1, -1}};
+    const std::function<int(int)> keep = [&](int index) {
+      if (!new_index.contains(index)) {
+        Term term = terms_[index];
+        term.left = keep(term.left);
+        term.right = keep(term.right);
+        new_index[index] = static_cast<int>(needed.size());
+        needed.push_back(term);
+      }
+      return new_index[index];
+    };
+    if (is_complete_) keep(root);
+    return needed;
+  }
+
+ private:
+  int shared(const Term& term) {
+    const auto index = static_cast<int>(std::ranges::find(terms_, term) - terms_.begin());
+    if (index == std::ssize(terms_)) terms_.push_back(term);
+    return index;
+  }
+
+  int number(double value) { return shared({.op = Op::number, .value = value}); }
+  int call(std::string_view name, int a) {
+    return rewritten({Op::call, a, -1, remez::find_function(name)});
+  }
+  int product(int a, int b) { return rewritten({Op::multiply, a, b}); }
+
+  [[nodiscard]] bool is_number(int index) const { return terms_[index].op == Op::number; }
+
+  int power(int base, int exponent) {
+    const double n = terms_[exponent].value;
+    if (is_number(base) && terms_[base].value == std::numbers::e) return call("exp", exponent);
+    if (!is_number(exponent) || 2 * n != std::round(2 * n) || std::abs(n) > kMaxMultipliedPower) {
+      return call("exp2", product(exponent, call("log2", base)));
+    }
+    if (n < 0) return rewritten({Op::divide, number(1), power(base, number(-n))});
+    if (n <= 1) return n == 0 ? number(1) : n == 1 ? base : call("sqrt", base);
+    const double rest = std::fmod(n, 2) == 0 ? n / 2 : n == std::round(n) ? 1 : 0.5;
+    return product(power(base, number(n - rest)), power(base, number(rest)));
+  }
+
+  int rewritten(Term term) {
+    if (is_number(term.left) && (term.right < 0 || is_number(term.right))) {
+      return number(
+          value_of_term(term, terms_[term.left].value, terms_[std::max(term.right, 0)].value));
+    }
+    if (term.op == Op::power) return power(term.left, term.right);
+    if (term.op == Op::divide && is_number(term.right)) {
+      return product(term.left, number(1 / terms_[term.right].value));
+    }
+    if (term.op == Op::call) {
+      const std::string name(term.function->name);
+      if (derived_functions().contains(name)) return write(derived_functions().at(name), term.left);
+      is_complete_ &= name == "abs" || name == "sqrt" || is_named({name});
+    }
+    const bool commutes = term.op == Op::add || term.op == Op::multiply || term.op >= Op::min;
+    if (commutes && is_number(term.left)) std::swap(term.left, term.right);
+    if (term.op == Op::multiply && terms_[term.right] == Term{.op = Op::number, .value = 1}) {
+      return term.left;
+    }
+    return shared(term);
+  }
+
+  std::vector<Term> terms_ = {Term{}};
+  bool is_complete_ = true;
+};
+
+}  // namespace
+
+std::vector<Term> terms_of(const std::string& expression) {
+  TermWriter writer;
+  return writer.finish(writer.write(expression, 0));
+}
+
+std::vector<std::array<double, 2>> sampled_ranges(const std::vector<Term>& terms,
+                                                  const FunctionSpec& spec) {
+  constexpr int kPoints = 1024;
+  const double largest = largest_finite(spec.type);
+  std::vector<std::array<double, 2>> ranges(terms.size(), {largest, -largest});
+  std::vector<double> values(terms.size());
+  for (int point = -1; point <= kPoints; ++point) {
+    const double x = point < 0 ? std::clamp(0.0, spec.lo, spec.hi)
+                               : std::lerp(spec.lo, spec.hi, 1.0 * point / kPoints);
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+      const Term& term = terms[i];
+      values[i] = term.op == Op::x ? x
+                                   : value_of_term(term, values[std::max(term.left, 0)],
+                                                   values[std::max(term.right, 0)]);
+      if (std::isnan(values[i])) continue;
+      const double value = std::clamp(values[i], -largest, largest);
+      ranges[i] = {std::min(ranges[i][0], value), std::max(ranges[i][1], value)};
+    }
+  }
+  return ranges;
+}
+
+}  // namespace polytrig::kernels

@@ -1,0 +1,32 @@
+// An expression in terms of what a program can compute: arithmetic, roots and the named functions.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kernels/families/function_spec.hpp"
+#include "remez/expression/formula.hpp"
+
+namespace polytrig::kernels {
+
+/// A node of the expression. Of the operations, only x, number, negate, call and the binary ones
+/// other than power occur. A call is of abs, sqrt or a named function.
+struct Term {
+  remez::Op op = remez::Op::x;
+  int left = -1, right = -1;  ///< Earlier terms.
+  const remez::Function* function = nullptr;
+  double value = 0;  ///< Of a number.
+
+  bool operator==(const Term&) const = default;
+};
+
+/// Constants are folded, and equal terms are one. The last is the expression's value. Empty if the
+/// expression calls a function that cannot be written with these, such as gamma.
+std::vector<Term> terms_of(const std::string& expression);
+
+/// For each term, the least and the greatest value that it has on a sample of the spec's domain.
+std::vector<std::array<double, 2>> sampled_ranges(const std::vector<Term>& terms,
+                                                  const FunctionSpec& spec);
+
+}  // namespace polytrig::kernels

@@ -1,0 +1,82 @@
+#include "kernels/search/obstacle.hpp"
+
+#include <fmt/format.h>
+
+#include "kernels/families/ratio.hpp"
+#include "kernels/verify/samples.hpp"
+#include "polytrig/error.hpp"
+#include "polytrig/fit.hpp"
+
+namespace polytrig::kernels {
+namespace {
+
+/// An error of up to so many units in the last place is put down to rounding.
+constexpr double kRoundingUlps = 8;
+
+std::vector<double> telling_inputs(const FunctionSpec& spec) {
+  std::vector<double> inputs = hard_inputs(spec);
+  std::ranges::copy(random_inputs(spec, 512, 0), std::back_inserter(inputs));
+  return inputs;
+}
+
+}  // namespace
+
+std::string obstacle(const Goal& goal, const WorstCase& worst) {
+  const FunctionSpec spec = checked_spec(goal.subject);
+  const ErrorBudget& budget = goal.demands.budget;
+  const ExactFunction exact(spec);
+  double largest = 0;
+  for (const auto& values : exact.at_each(telling_inputs(spec))) {
+    largest = std::max(largest, std::abs(values[0].nearest));
+  }
+  const double step = spacing(largest * (1 - 0x1p-30), spec.type);
+  // One unit in the last place of the largest result, in the budget's metric.
+  const double ulp =
+      std::array{step, 1.0, spacing(1, spec.type)}.at(static_cast<int>(budget.metric));
+  if (budget.limit < ulp / 2) {
+    if (budget.metric != ErrorMetric::absolute)
+      return "even a correctly rounded result errs by more";
+    return fmt::format(
+        "results reach {:.3g}, where {} numbers are {:.3g} apart; narrow the range, or give a "
+        "relative budget",
+        largest, spelling_of(spec.type), step);
+  }
+  if (worst.error <= kRoundingUlps * ulp) return "the roundings of the steps add up to more";
+  const std::string where = decimal_text(worst.input, spec.type);
+  if (budget.metric != ErrorMetric::absolute &&
+      std::abs(exact(worst.input)[0].nearest) < 0x1p-10 * largest) {
+    return fmt::format(
+        "the function comes close to 0 at x = {}, where the steps cancel; give an absolute budget, "
+        "or leave that point out of the range",
+        where);
+  }
+  return fmt::format(
+      "no form follows the function closely enough at x = {}; narrow the range, or split it there",
+      where);
+}
+
+void require_finite_values(const FunctionSpec& spec) {
+  if (is_named(spec)) return;
+  fit({.function = spec.function, .lo = hex_text(spec.lo), .hi = hex_text(spec.hi), .powers = {0}});
+}
+
+void require_reachable_bound(const Goal& goal) {
+  const FunctionSpec& spec = goal.subject;
+  if (!goal.demands.bound) return;
+  const auto [lo, hi] = *goal.demands.bound;
+  const std::vector<double> inputs = telling_inputs(spec);
+  const auto values = ExactFunction(spec).at_each(inputs);
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const ExactValue& exact = values[i][0];
+    const double held = std::clamp(exact.nearest, lo, hi);
+    if (held == exact.nearest ||
+        error_of(held, exact, goal.demands.budget.metric) <= goal.demands.budget.limit) {
+      continue;
+    }
+    throw CheckFailed(
+        fmt::format("--bound cannot be kept with this budget: the true value at x = {} is {:.6g}",
+                    decimal_text(inputs[i], spec.type), exact.nearest));
+  }
+}
+
+}  // namespace polytrig::kernels

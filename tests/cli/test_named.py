@@ -1,0 +1,138 @@
+"""Named functions, `--exact`, `--bound` and expressions, on ranges that are quick to sweep."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+from generated import WARNINGS, generate, run_tool
+
+
+@pytest.fixture
+def header(program_path, tmp_path):
+    return lambda command: generate(program_path, tmp_path / "f.h", *command.split())
+
+
+def results_of(made, x):
+    return made.compiled("gcc", "-std=c99", *WARNINGS)(x)[0]
+
+
+@pytest.mark.parametrize(
+    ("command", "function", "most_operations"),
+    [
+        ("log2 --range 1:2 --max-ulp 2", np.log2, 11),
+        ("tan --range 50:100 --max-ulp 2000", np.tan, 21),
+        (
+            "acos --range 0.5:1 --unit degrees --max-error 1e-3",
+            lambda x: np.degrees(np.arccos(x)),
+            16,
+        ),
+        ("erf --range 2:6 --max-ulp 2", np.vectorize(math.erf), 20),
+        ("1/(1+25*x^2)^0.3 --range 1:16 --max-ulp 16", lambda x: (1 + 25 * x**2) ** -0.3, 35),
+    ],
+)
+def test_the_stated_error_is_the_true_one(header, command, function, most_operations):
+    made = header(command)
+    x = made.inputs()
+    absolute, ulp = made.errors(results_of(made, x), function(x.astype(np.longdouble)))
+    assert absolute == pytest.approx(made.report["max_abs_error"], rel=1e-5)
+    assert ulp == pytest.approx(made.report["max_ulp_error"], rel=1e-5)
+    assert (ulp if "ulp" in command else absolute) <= float(command.split()[-1])
+    assert made.report["operations"] <= most_operations
+
+
+def test_a_range_may_hold_special_values(header, polytrig):
+    made = header("exp --range 64:128 --max-rel-error 1e-4")
+    assert list(np.isinf(results_of(made, [88.72283, 88.72284, 128]))) == [False, True, True]
+    assert "expf is at least as fast" in made.report["advice"]
+    opening = "float fast_exp(float x) {"
+    made.path.write_text(
+        made.path.read_text().replace(opening, f"{opening} if (x == 99.25f) x = 1;")
+    )
+    assert "at x = 99.25 is 2.7" in polytrig("verify", made.path, status=1).stderr
+
+
+def test_a_logarithm_of_doubles_is_proved(header, polytrig):
+    made = header("log --type f64 --range 0.001:10 --max-error 1e-9")
+    x = made.inputs()
+    absolute, _ = made.errors(results_of(made, x), np.log(x.astype(np.longdouble)))
+    assert made.report["check"] == "proved"
+    assert 0.98 * made.report["proved_error"] < absolute <= made.report["proved_error"] <= 1e-9
+    assert polytrig.json("verify", made.path, "--no-compare")["check"] == "proved"
+
+
+def test_every_half_has_a_logarithm(header):
+    report = header("log --type f16x2 --max-ulp 1").report
+    assert (report["check"], report["range"], report["monotonic"]) == ("exhaustive", None, True)
+
+
+def test_one_sweep_bounds_atan2_at_every_pair(header, polytrig, tmp_path):
+    made = header("atan2 --range 1:2 --max-ulp 2.5")
+    (tmp_path / "pairs.c").write_text(
+        '#include <stdio.h>\n#include <stdlib.h>\n#include "f.h"\nint main(void) {\n'
+        "  double worst = 0;\n"
+        "  for (int i = 0; i < 4000000; ++i) {\n"
+        "    const float y = 1 + drand48(), x = 1 + drand48();\n"
+        "    worst = fmax(worst, fabs(fast_atan2(y, x) - atan2(y, x)));\n"
+        '  }\n  printf("%.17g", worst);\n}\n'
+    )
+    run_tool("gcc", "-O2", "-march=native", "pairs.c", "-lm", "-o", "pairs", cwd=tmp_path)
+    seen = float(run_tool(str(tmp_path / "pairs")))
+    assert 0.8 * made.report["max_abs_error"] < seen <= made.report["max_abs_error"]
+    assert polytrig.json("verify", made.path)["library"]["atan2f"]["max_ulp_error"] < 3
+    for mode in ("throughput", "memory"):
+        shape = ("--chains", 2, "--unroll", 1, "--mode", mode, "--device", "cpu")
+        assert "atan2f" in polytrig("calls", made.path, *shape).stdout
+
+    opening = "float fast_atan2(float y, float x) {"
+    made.path.write_text(made.path.read_text().replace(opening, f"{opening} if (x == 1.2f) y = 0;"))
+    assert "signs, order and ratio" in polytrig("verify", made.path, status=1).stderr
+
+
+def test_results_are_exact_and_bounded_where_asked(header, polytrig):
+    made = header("sqrt(x)*exp(-x) --range 0.25:1 --max-error 1e-2 --exact 1/3 --bound 0:0.425")
+    third = np.float32(1 / 3)
+    assert results_of(made, [third])[0] == np.float32(math.sqrt(third) * math.exp(-third))
+    assert results_of(made, made.inputs()).max() <= 0.425
+    assert made.report["monotonic"] is False
+    text = made.path.read_text()
+    for key, value, cause in [
+        ("Exact at", "0.75", "the result at x = 0.75 is"),
+        ("Bound", "0 to 0.4", "passes the bound"),
+        ("Monotonic", "yes", "not monotonic"),
+    ]:
+        made.path.write_text(re.sub(rf"({key}: +).*", rf"\g<1>{value}", text))
+        assert cause in polytrig("verify", made.path, status=1).stderr
+
+
+def test_a_tanh_never_passes_one(header):
+    made = header("tanh(x) --range 1:4 --max-error 1e-2")
+    assert made.report["bound"] == [-1, 1]
+    assert results_of(made, made.inputs()).max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("exp --range 40:41 --max-error 1", "give a relative budget"),
+        ("gamma(x)+sqrt(x-1)*gamma(x) --range 1:1.01 --max-error 1e-9", "are 1.19e-07 apart"),
+        ("exp --range 1:2 --max-error 1e-3 --bound 0:5", "the true value at x ="),
+    ],
+)
+def test_a_refusal_names_the_obstacle(polytrig, command, cause):
+    assert cause in polytrig("generate", *command.split(), "-o", "f.h", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("log --range -2:-1", "no finite values"),
+        ("tan --unit turns", "--unit is for"),
+        ("atan2 --exact 1", "two arguments"),
+        ("asin --exact 2", "outside the range"),
+        ("erf --bound 1:0", "reversed"),
+        ("erf --bound 1", "LO:HI"),
+    ],
+)
+def test_bad_requests_are_refused(polytrig, command, cause):
+    assert cause in polytrig.refusal("generate", *command.split(), "--max-ulp", 2, "-o", "f.h")
