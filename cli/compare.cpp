@@ -34,6 +34,9 @@ std::vector<std::string> comparison_notes(const experiments::Match& match) {
     } else if (!experiments::is_timed(*record)) {
       notes.push_back(fmt::format("no time in {}", side));
     } else {
+      if (experiments::came_from_simulator(record->at("time_ms"))) {
+        notes.push_back(fmt::format("simulated in {}", side));
+      }
       for (const Json& flag : record->value("flags", Json::array())) {
         notes.push_back(fmt::format("{} in {}", plain_text(flag), side));
       }
@@ -55,7 +58,8 @@ Json comparison_json(const experiments::Match& match, double threshold) {
     const runtime::Summary a = experiments::summary_from(json["a_ms"]);
     const runtime::Summary b = experiments::summary_from(json["b_ms"]);
     json["speedup"] = experiments::significant(a.median / b.median, 4);
-    json["verdict"] = std::string(to_string(experiments::judge(a, b, threshold)));
+    json["verdict"] =
+        std::string(to_string(experiments::compare_times(json["a_ms"], json["b_ms"], threshold)));
     const auto input_of = [](const Json* record) {
       return record->at("provenance").value("input_hash", "");
     };

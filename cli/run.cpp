@@ -19,9 +19,12 @@ using experiments::usual_results_folder;
 void declare_run_options(CommandLine& line) {
   auto add = line.add_options();
   add("output,o", value("DIR"), "the folder for the results (default: results/NAME)");
-  line.add_device("where the points run, in place of the config's device");
+  add("device", value("auto|cpu|cuda|gpgpu-sim"),
+      "where the points run, in place of the config's device");
   add("data", value("DIR"),
       "where to find input files that are not beside the config (default: $POLYTRIG_DATA_DIR)");
+  add("simulator", value("DIR"),
+      "where GPGPU-Sim was built, for the device gpgpu-sim (default: $GPGPUSIM_ROOT)");
   add("dry-run", "list the points and measure nothing");
   add("fresh", "measure every point again");
   add("keep-failures", "do not try again the points that failed before");
@@ -45,6 +48,7 @@ Config config_of(const CommandLine& line) {
   Config config = experiments::load_config(line.operands().front());
   config.device = line.text("device", config.device);
   config.data_folder = experiments::choose_data_folder(line.find<std::string>("data"));
+  if (const auto folder = line.find<std::string>("simulator")) config.simulator_folder = *folder;
   return config;
 }
 
@@ -91,12 +95,15 @@ void print_run_json(const Config& config, const RunReport& report, const std::st
 
 void print_run(const Config& config, const RunReport& report, const std::string& file) {
   const Json& provenance = report.records.front()["provenance"];
-  fmt::print("{} on the {} ({})\n", config.name, provenance["device_kind"] == "cpu" ? "CPU" : "GPU",
+  const char* kind = provenance["device_kind"] == "cpu" ? "CPU" : "GPU";
+  fmt::print("{} on the {} ({})\n", config.name, is_simulated(config) ? "simulator" : kind,
              provenance.value("device", ""));
   print_records(report.records);
   const auto has_energy = [](const Json& record) { return record.contains("energy_mj"); };
   if (config.energy && std::ranges::none_of(report.records, has_energy)) {
-    fmt::print("\nEnergy is absent: {}.\n", runtime::why_energy_is_absent());
+    fmt::print("\nEnergy is absent: {}.\n", is_simulated(config)
+                                                ? "the simulated machine has no power model"
+                                                : runtime::why_energy_is_absent());
   }
   fmt::print("\n{} measured, {} reused, {} skipped, {} failed: {}\n",
              count_status(report, "ok") - report.reused, report.reused,

@@ -51,7 +51,11 @@ std::string record_notes(const Json& record) {
   const auto is_modelled = [&](const char* field) {
     return record.value(field, Json::object()).value("how", "") == "modelled";
   };
-  if (is_modelled("time_ms") || is_modelled("errors")) notes.emplace_back("modelled");
+  if (experiments::came_from_simulator(record.value("time_ms", Json()))) {
+    notes.emplace_back(is_modelled("errors") ? "simulated, error modelled" : "simulated");
+  } else if (is_modelled("time_ms") || is_modelled("errors")) {
+    notes.emplace_back("modelled");
+  }
   if (record["parameters"]["method"] == "best")
     notes.push_back("= " + plain_text(record["details"]["name"]));
   return fmt::format("{}", fmt::join(notes, ", "));
@@ -92,6 +96,7 @@ void print_record_table(const std::vector<Json>& records) {
   std::vector<TableRow> rows = parameter_rows(fields_called(records, "parameters"));
   const std::size_t text_columns = rows[0].size();
   add_result_column(rows, "ms (spread)", records, "time_ms", summary_cell);
+  add_result_column(rows, "cycles", records, "cycles", plain_text);
   const std::vector<Json> baselines = fields_called(records, "baselines");
   for (const std::string& name : keys_of(baselines)) {
     add_result_column(rows, "vs " + name, baselines, name, [](const Json& baseline) {
@@ -137,7 +142,9 @@ std::vector<TableRow> parameter_rows(const std::vector<Json>& points) {
 }
 
 std::string summary_cell(const Json& summary) {
-  return with_spread(experiments::summary_from(summary));
+  const runtime::Summary values = experiments::summary_from(summary);
+  if (experiments::came_from_simulator(summary)) return fmt::format("{:#.4g}", values.median);
+  return with_spread(values);
 }
 
 void print_records(const std::vector<Json>& records) {

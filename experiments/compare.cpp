@@ -42,6 +42,15 @@ Verdict judge(const runtime::Summary& a, const runtime::Summary& b, double thres
   return beats(a, b) ? Verdict::slower : Verdict::indistinguishable;
 }
 
+Verdict compare_times(const Json& a, const Json& b, double threshold) {
+  const auto summary = [](const Json& time) {
+    runtime::Summary result = summary_from(time);
+    if (came_from_simulator(time)) result.samples = kMinSamplesForSpread;
+    return result;
+  };
+  return judge(summary(a), summary(b), threshold);
+}
+
 std::vector<Match> match_points(const std::vector<Json>& a, const std::vector<Json>& b) {
   std::vector<Match> matches;
   std::map<std::set<std::string>, std::size_t> positions;

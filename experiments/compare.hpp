@@ -25,6 +25,9 @@ std::string_view to_string(Verdict verdict);
 Verdict judge(const runtime::Summary& a, const runtime::Summary& b,
               double threshold = kUsualThreshold);
 
+/// The same for two records' "time_ms". A simulated time is exact, so its one sample is enough.
+Verdict compare_times(const Json& a, const Json& b, double threshold);
+
 /// A point, and its record in each of two runs; null where a run lacks it.
 struct Match {
   const Json* a = nullptr;

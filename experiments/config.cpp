@@ -8,6 +8,7 @@
 #include "experiments/build.hpp"
 #include "experiments/sweep.hpp"
 #include "support/files.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace polytrig::experiments {
@@ -55,6 +56,10 @@ std::vector<std::string> baselines_of(const Entry& document, const Workload& wor
 
 }  // namespace
 
+bool is_simulated(const Config& config) {
+  return config.workload->uses_gpu && lower_case(trim(config.device)) == kSimulatedDevice;
+}
+
 Config parse_config(std::string_view text, const std::filesystem::path& file) {
   Config config{.name = file.stem(),
                 .folder = file.parent_path(),
@@ -68,11 +73,15 @@ Config parse_config(std::string_view text, const std::filesystem::path& file) {
   if (const Entry* entry = document.find("name")) config.name = trim(entry->text());
   if (const Entry* entry = document.find("description")) config.description = entry->scalar;
   if (const Entry* entry = document.find("device")) {
-    config.device = entry->choice({"auto", "cpu", "cuda"});
+    config.device = entry->choice({"auto", "cpu", "cuda", kSimulatedDevice});
   }
   config.energy = document.is_set("energy");
   if (const Entry* entry = document.find("rounds")) config.rounds = entry->integer(1, 10000);
   if (const Entry* entry = document.find("seconds")) config.seconds = entry->number(1e-3, 3600);
+  if (const Entry* entry = document.find("time_limit_s")) {
+    config.time_limit_s = entry->integer(1, 1 << 30);
+  }
+  config.simulator_folder = environment_value("GPGPUSIM_ROOT").value_or("");
   config.baselines = baselines_of(document, workload);
   expand_sweeps(config);
   if (workload.check != nullptr) workload.check(config);

@@ -12,8 +12,11 @@ constexpr int kConfigVersion = 1;
 
 /// The keys that every workload has.
 inline const std::vector<std::string> kCommonKeys = {
-    "version", "name",   "description", "workload", "device",
-    "energy",  "rounds", "seconds",     "baseline", "sweep"};
+    "version", "name",    "description", "workload", "device",      "energy",
+    "rounds",  "seconds", "baseline",    "sweep",    "time_limit_s"};
+
+/// The device that stands for the user's build of GPGPU-Sim.
+constexpr const char* kSimulatedDevice = "gpgpu-sim";
 
 struct Config {
   std::string name;
@@ -31,7 +34,13 @@ struct Config {
   std::filesystem::path data_folder;  ///< Where else its files may be; empty if nowhere.
   std::set<std::string> optional_files;
   Entry document;  ///< The whole file, from which the workload reads its options.
+
+  std::filesystem::path simulator_folder;  ///< Where GPGPU-Sim was built; empty if not known.
+  int time_limit_s = 3600;                 ///< For one simulation.
 };
+
+/// Whether its points run in the simulator.
+bool is_simulated(const Config& config);
 
 /// `name` is a file, or else one of shipped_configs(). Throws InputError, naming the line.
 Config load_config(const std::string& name);

@@ -58,7 +58,7 @@ std::vector<Group> group_by_input(const Config& config) {
 std::unique_ptr<LoadedGroup> load_group(const Config& config, const Group& group, Device device,
                                         const std::string& conditions) {
   auto loaded = std::make_unique<LoadedGroup>();
-  Json provenance = machine_provenance(device);
+  Json provenance = run_provenance(config, device);
   std::string why_skipped;
   std::string baseline_sources;
   try {

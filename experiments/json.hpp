@@ -14,9 +14,13 @@ using Json = nlohmann::ordered_json;
 /// Rounds to significant digits. More than a measurement has would only make the files larger.
 double significant(double value, int digits = 6);
 
-/// `how` is "measured" or "modelled".
+/// `how` is "measured", "simulated" or "modelled".
 Json summary_json(const runtime::Summary& summary, const char* how = "measured");
 runtime::Summary summary_from(const Json& json);
+
+inline bool came_from_simulator(const Json& summary) {
+  return summary.contains("how") && summary["how"] == "simulated";
+}
 
 /// The JSON on one line, without a newline. Bytes that are not UTF-8 are replaced.
 std::string json_line(const Json& json);

@@ -10,6 +10,7 @@
 #include "runtime/host_compiler.hpp"
 #include "runtime/measure/nvml.hpp"
 #include "runtime/nvrtc.hpp"
+#include "runtime/simulator/installation.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/parallel.hpp"
@@ -21,12 +22,17 @@ std::string cuda_version_text(int version) {
   return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
-}  // namespace
-
-Json machine_provenance(Device device) {
+Json program_provenance() {
   Json json;
   json["version"] = program_version();
   if (*program_commit() != '\0') json["commit"] = program_commit();
+  return json;
+}
+
+}  // namespace
+
+Json machine_provenance(Device device) {
+  Json json = program_provenance();
   json["device"] = device_name(device);
   json["device_kind"] = std::string(to_string(device));
   if (device == Device::cpu) {
@@ -35,6 +41,17 @@ Json machine_provenance(Device device) {
     json["driver"] = runtime::read_driver_version().value_or(
         "for CUDA " + cuda_version_text(runtime::gpu().cuda_version));
   }
+  return json;
+}
+
+Json run_provenance(const Config& config, Device device) {
+  if (!is_simulated(config)) return machine_provenance(device);
+  const runtime::Simulator simulator = runtime::find_simulator(config.simulator_folder);
+  Json json = program_provenance();
+  json["device"] = simulator.name;
+  json["device_kind"] = kSimulatedDevice;
+  json["simulator"] = fmt::format("{}, build {}", simulator.name, simulator.build);
+  json["simulator_hash"] = short_hash({simulator.hash});
   return json;
 }
 
@@ -71,7 +88,8 @@ std::string conditions_hash(const Config& config, Device device) {
   }
   // Partitions of one model of GPU differ only in their multiprocessors.
   if (device == Device::cuda) settings += fmt::format(" {}", runtime::gpu().multiprocessors);
-  return short_hash({program_hash(), json_line(machine_provenance(device)), config.name, settings});
+  return short_hash(
+      {program_hash(), json_line(run_provenance(config, device)), config.name, settings});
 }
 
 }  // namespace polytrig::experiments

@@ -8,6 +8,9 @@ namespace polytrig::experiments {
 /// The fields that name the program's version and the device.
 Json machine_provenance(Device device);
 
+/// The same, but for a simulated run they name the simulator. Throws InputError if there is none.
+Json run_provenance(const Config& config, Device device);
+
 /// The present moment, in UTC, as ISO 8601 writes it.
 std::string timestamp();
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
 #include <span>
 
 #include "experiments/batch.hpp"
@@ -38,13 +39,24 @@ bool gpu_is_lost() {
   }
 }
 
+Device device_of(const Config& config) {
+  if (!is_simulated(config)) {
+    return config.workload->uses_gpu ? choose_device(config.device) : Device::cpu;
+  }
+  if (!config.workload->can_simulate) {
+    throw InputError(fmt::format("device '{}' runs only the workload mriq, not {}",
+                                 kSimulatedDevice, config.workload->name));
+  }
+  return Device::cpu;
+}
+
 class Run {
  public:
   Run(const Config& config, const RunRequest& request, const Progress& progress)
       : config_(config),
         request_(request),
         progress_(progress),
-        device_(config.workload->uses_gpu ? choose_device(config.device) : Device::cpu),
+        device_(device_of(config)),
         conditions_(conditions_hash(config, device_)),
         groups_(group_by_input(config)),
         folder_(request.folder),
@@ -126,20 +138,39 @@ class Run {
       if (!record_of(job).is_null()) continue;
       job.trial ? pending.push_back(&job) : finish(job);
     }
+    baselines_.clear();
+    if (is_simulated(config_)) return simulate(pending);
 
     // Points are compiled in waves just large enough to fill the cores, since each compiled point
     // holds memory for its output.
     const std::size_t wave_points = (2 * thread_count() / kBatchPoints + 1) * kBatchPoints;
-    baselines_.clear();
     for_each_part(std::span(pending), wave_points, [&](std::span<Job*> wave) {
       compile(wave);
       for_each_part(wave, kBatchPoints, [&](std::span<Job*> batch) { measure_batch(batch); });
     });
   }
 
+  /// A simulation takes minutes, and others beside it cannot change its result. So they run on all
+  /// cores, and each point is recorded as soon as it is done.
+  void simulate(const std::vector<Job*>& jobs) {
+    if (jobs.empty()) return;
+    try {
+      compile({});
+    } catch (const CheckFailed& failure) {
+      throw CheckFailed(fmt::format("a baseline failed: {}", failure.what()));
+    }
+    std::mutex recording;
+    parallel_for(jobs.size(), [&](std::size_t i) {
+      Job* job = jobs[i];
+      job->attempt([&] { job->trial->compile(); });
+      const std::scoped_lock lock(recording);
+      measure_batch({&job, 1});
+    });
+  }
+
   /// The baselines are compiled along with the group's first wave.
   void compile(std::span<Job*> wave) {
-    report_progress("Compiling");
+    report_progress(is_simulated(config_) ? "Simulating" : "Compiling");
     const std::size_t baselines = loaded_->baselines.size() - baselines_.size();
     parallel_for(baselines + wave.size(), [&](std::size_t i) {
       if (i < baselines) return loaded_->baselines[i].second->compile();
@@ -154,7 +185,8 @@ class Run {
 
   Entrant examine(Job& job) {
     Findings findings = job.trial->examine();
-    if (const auto& file = findings.file) {
+    for (const std::optional<SideFile>& file : {findings.file, findings.log}) {
+      if (!file) continue;
       const std::string name = fmt::format("{}s/{}.{}", file->field, job.key(), file->extension);
       folder_.write(name, file->bytes);
       findings.fields[file->field] = name;
@@ -168,7 +200,7 @@ class Run {
   }
 
   void measure_batch(std::span<Job*> batch) {
-    report_progress("Measuring");
+    report_progress(is_simulated(config_) ? "Simulating" : "Measuring");
     std::vector<Job*> jobs;
     std::vector<Entrant> entrants;
     for (Job* job : batch) {

@@ -37,6 +37,7 @@ struct Findings {
   /// Time and energy are multiplied by this, so that points whose runs do different amounts of work
   /// can be compared.
   double scale = 1;
+  std::optional<SideFile> log;  ///< What a simulator printed.
 };
 
 /// Runs one point. Its functions are called in this order, the last three only if no earlier record
@@ -88,6 +89,8 @@ struct Workload {
   /// Returns the text that is printed at the end of a run. It may add files to the folder.
   std::string (*conclude)(const Config& config, const std::vector<Json>& records,
                           const std::filesystem::path& folder) = nullptr;
+  /// Whether `open` heeds is_simulated(config). Its device is then the CPU, for the reference.
+  bool can_simulate = false;
 };
 
 const std::vector<Workload>& all_workloads();

@@ -15,7 +15,7 @@ namespace {
 
 const std::vector<std::string> kHostOptions = {
     "-std=c++17",      "-O3",           "-march=native", "-ffp-contract=off",
-    "-fno-math-errno", "-fopenmp-simd", "-shared",       "-fPIC"};
+    "-fno-math-errno", "-fopenmp-simd", "-fPIC"};
 
 struct HostCompiler {
   std::string program;
@@ -44,7 +44,7 @@ const HostCompiler& host_compiler() {
   return compiler;
 }
 
-std::string build_shared_object(const Source& source) {
+std::string run_host_compiler(const Source& source) {
   const TemporaryFolder folder;
   const auto place = [&](const std::filesystem::path& name, const std::string& text) {
     std::filesystem::path path = folder.path() / name.relative_path();
@@ -54,7 +54,7 @@ std::string build_shared_object(const Source& source) {
   };
   for (const auto& [name, text] : source.headers) place(name, text);
   const auto unit = place(std::filesystem::path(source.name).filename(), source.text);
-  const auto output = folder.path() / "output.so";
+  const auto output = folder.path() / "output";
 
   std::vector<std::string> command = {host_compiler().program, "-I", folder.path(), "-o", output};
   command.insert(command.end(), kHostOptions.begin(), kHostOptions.end());
@@ -67,22 +67,29 @@ std::string build_shared_object(const Source& source) {
   return read_file(output);
 }
 
-}  // namespace
-
-const std::string& host_compiler_version() { return host_compiler().version; }
-
-SharedLibrary compile_host(const Source& source) {
+std::string cached_host_build(const Source& source) {
   // With -march=native the processor is one of the compiler's inputs.
   static const std::string toolchain =
       content_hash({host_compiler_version(), fmt::format("{}", fmt::join(kHostOptions, " ")),
                     cpu_info("model name"), cpu_info("flags"), cpu_info("Features")});
-  const auto build = [&] { return Artifacts{build_shared_object(source)}; };
+  const auto build = [&] { return Artifacts{run_host_compiler(source)}; };
   const Artifacts artifacts =
       source.reads_disk ? build() : cached(content_hash({source_hash(source), toolchain}), build);
+  return artifacts.at(0);
+}
 
+}  // namespace
+
+const std::string& host_compiler_version() { return host_compiler().version; }
+
+std::string compile_host_program(const Source& source) { return cached_host_build(source); }
+
+SharedLibrary compile_host(const Source& source) {
+  Source shared = source;
+  shared.options.emplace_back("-shared");
   const TemporaryFolder folder;
   const auto path = folder.path() / "library.so";
-  write_file(path, artifacts.at(0));
+  write_file(path, cached_host_build(shared));
   if (auto library = SharedLibrary::open_first({path})) return *std::move(library);
   throw InputError(fmt::format(
       "cannot load the compiled {}: it calls a function that is not defined, or TMPDIR forbids "

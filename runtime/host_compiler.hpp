@@ -17,4 +17,7 @@ const std::string& host_compiler_version();
 /// "C". Throws InputError with the compiler's messages. Safe to call from several threads at once.
 SharedLibrary compile_host(const Source& source);
 
+/// The same for a source with a main(). Returns the bytes of the executable.
+std::string compile_host_program(const Source& source);
+
 }  // namespace polytrig::runtime

@@ -10,6 +10,7 @@
 #include "experiments/option_axes.hpp"
 #include "experiments/workloads/list.hpp"
 #include "experiments/workloads/mriq_point.hpp"
+#include "experiments/workloads/mriq_simulated.hpp"
 #include "fourier_sum/kernel_source.hpp"
 #include "fourier_sum/tuned_launch.hpp"
 #include "support/numpy/npy.hpp"
@@ -44,7 +45,7 @@ Json read_mriq_input(const Entry& entry) {
   return entry.blame([&] { return mriq::parse_recipe(word); }) ? word : entry.text();
 }
 
-mriq::Input load_mriq_input(const Config& config, const Json& axes) {
+mriq::Input load_all_voxels(const Config& config, const Json& axes) {
   const std::string name = axes["input"];
   if (std::optional<mriq::Recipe> recipe = mriq::parse_recipe(name)) {
     recipe->samples = axes.value("samples", recipe->samples);
@@ -57,6 +58,16 @@ mriq::Input load_mriq_input(const Config& config, const Json& axes) {
   if (const auto samples = field_of<long long>(axes, "samples"))
     keep_first_samples(input, *samples);
   return input;
+}
+
+/// The voxels that `max_voxels` keeps are evenly spaced, so they still cover the whole volume.
+mriq::Input load_mriq_input(const Config& config, const Json& axes) {
+  mriq::Input input = load_all_voxels(config, axes);
+  const long long count = axes.value("max_voxels", mriq::kMaxVoxels);
+  if (count >= input.voxels()) return input;
+  std::vector<int> kept(count);
+  for (long long i = 0; i < count; ++i) kept[i] = static_cast<int>(i * input.voxels() / count);
+  return with_voxels(input, kept);
 }
 
 class MriqBench : public Bench {
@@ -80,20 +91,13 @@ class MriqBench : public Bench {
       if (options_.slice) slice_ = middle_slice(problem_);
     }
     const mriq::Quality quality = assess(output, *reference_);
-    Json errors;
-    errors["rel_l2"] = significant(quality.rel_l2_error, 4);
-    errors["max_abs"] = significant(quality.max_abs_error, 4);
-    errors["worst_over_tolerance"] = significant(quality.worst_over_tolerance, 4);
-    errors["passes_tolerance"] = quality.passes_tolerance;
+    Json errors = mriq_errors(quality, options_.budget);
     // The choice of `best` is known to meet the budget on every voxel, whatever a sample estimates.
     const bool meets_budget = is_best || options_.budget.allows(quality);
     errors["meets_budget"] = meets_budget;
-    if (const auto limit = options_.budget.max_rel_l2_error) errors["max_rel_l2"] = *limit;
     if (!meets_budget && !runner.method().reads_doubles && rounding_misses_budget()) {
       errors["input_rounding_misses_budget"] = true;
     }
-    errors["sampled"] = quality.is_sampled;
-    errors["check"] = std::string(to_string(reference_->check()));
     errors["how"] = is_modelled(runner.method()) ? "modelled" : "measured";
 
     Findings findings;
@@ -149,6 +153,7 @@ class MriqTrial : public Trial {
 };
 
 std::unique_ptr<Trial> MriqBench::trial(const Json& point) {
+  skip_if_simulated(point);
   const std::optional<fourier_sum::Method> named = mriq_method(point);
   fourier_sum::Method method =
       named
@@ -170,6 +175,14 @@ std::unique_ptr<Trial> MriqBench::trial(const Json& point) {
 void settle_mriq(Json& point) {
   if (!mriq::parse_recipe(plain_text(point["input"]))) point.erase("voxels");
   settle_mriq_method(point);
+  settle_simulator_axes(point);
+}
+
+std::unique_ptr<Bench> open_mriq(const Config& config, const Json& input, Device device) {
+  if (!is_simulated(config)) return std::make_unique<MriqBench>(config, input, device);
+  const MriqOptions options = mriq_options(config);
+  return open_simulated_mriq(config, input, load_mriq_input(config, input), options.budget,
+                             options.slice);
 }
 
 }  // namespace
@@ -177,8 +190,10 @@ void settle_mriq(Json& point) {
 Workload mriq_workload() {
   std::vector<Axis> axes = {input_axis(with_usual("scattered", {"input", read_mriq_input})),
                             input_axis(integer_axis("samples", 1, mriq::kMaxSamples)),
-                            input_axis(integer_axis("voxels", 1, mriq::kMaxVoxels))};
+                            input_axis(integer_axis("voxels", 1, mriq::kMaxVoxels)),
+                            input_axis(integer_axis("max_voxels", 1, mriq::kMaxVoxels))};
   std::ranges::copy(mriq_method_axes(), std::back_inserter(axes));
+  std::ranges::copy(simulator_axes(), std::back_inserter(axes));
   MriqOptions unused;
   return {.name = "mriq",
           .axes = axes,
@@ -186,7 +201,8 @@ Workload mriq_workload() {
           .baselines = {"sinf", "__sinf"},
           .check = [](const Config& config) { mriq_options(config); },
           .settle = settle_mriq,
-          .open = open_bench<MriqBench>};
+          .open = open_mriq,
+          .can_simulate = true};
 }
 
 }  // namespace polytrig::experiments

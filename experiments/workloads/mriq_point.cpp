@@ -125,4 +125,17 @@ Json mriq_details(const fourier_sum::Method& method) {
   return details;
 }
 
+Json mriq_errors(const apps::mriq::Quality& quality, const apps::mriq::Budget& budget) {
+  Json errors;
+  errors["rel_l2"] = significant(quality.rel_l2_error, 4);
+  errors["max_abs"] = significant(quality.max_abs_error, 4);
+  errors["worst_over_tolerance"] = significant(quality.worst_over_tolerance, 4);
+  errors["passes_tolerance"] = quality.passes_tolerance;
+  errors["meets_budget"] = budget.allows(quality);
+  if (const auto limit = budget.max_rel_l2_error) errors["max_rel_l2"] = *limit;
+  errors["sampled"] = quality.is_sampled;
+  errors["check"] = quality.is_sampled ? "sample" : "full";
+  return errors;
+}
+
 }  // namespace polytrig::experiments

@@ -1,6 +1,7 @@
 // How the axes of an MRI-Q point make a method.
 #pragma once
 
+#include "apps/mriq/quality.hpp"
 #include "experiments/axis.hpp"
 #include "fourier_sum/method.hpp"
 
@@ -17,5 +18,8 @@ std::optional<fourier_sum::Method> mriq_method(const Json& point);
 
 /// Name, family, degree, SFU share and settings of a completed method.
 Json mriq_details(const fourier_sum::Method& method);
+
+/// A record's "errors", but for "how".
+Json mriq_errors(const apps::mriq::Quality& quality, const apps::mriq::Budget& budget);
 
 }  // namespace polytrig::experiments

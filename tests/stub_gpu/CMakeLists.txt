@@ -14,6 +14,8 @@ polytrig_add_stub(stub_driver driver.cpp driver cuda 1)
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/driver)
 file(CREATE_LINK libcuda.so.1 ${CMAKE_CURRENT_BINARY_DIR}/driver/libnvidia-ml.so.1 SYMBOLIC)
 
+polytrig_add_stub(stub_simulator simulator.cpp simulator cudart 11)
+
 # Only the name of the library of built-ins matters.
 file(CONFIGURE OUTPUT builtins.cpp CONTENT "")
 function(polytrig_add_stub_nvrtc major minor)
