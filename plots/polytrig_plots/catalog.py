@@ -13,6 +13,7 @@ from polytrig_plots.style import plain
 from polytrig_plots.sweep import SIZE_AXES, error_kind, group_by, labeller, split_by_job, varies
 
 WIDTH_INCHES = 7.2
+FRONT_HEIGHT_INCHES = 5.4  # With room for a name at every point.
 MAX_CURVES_IN_FIGURE = 12
 PASSING_SLICES_IN_JOB = 2
 
@@ -28,9 +29,11 @@ class Plot:
 Points = Sequence[Point]
 
 
-def _on_one_axes(draw: Callable[..., None], *arguments: object) -> Callable[[Figure], None]:
+def _on_one_axes(
+    draw: Callable[..., None], *arguments: object, height_inches: float = 4
+) -> Callable[[Figure], None]:
     def draw_figure(figure: Figure) -> None:
-        figure.set_size_inches(WIDTH_INCHES, 4)
+        figure.set_size_inches(WIDTH_INCHES, height_inches)
         draw(figure.add_subplot(), *arguments)
 
     return draw_figure
@@ -110,7 +113,8 @@ def _front(points: Points) -> Iterator[Plot]:
     for job, members in _at_full_size(_timed_kernels(points)).items():
         kind = error_kind(members)
         if sum(lines.drawable_error(point, kind) is not None for point in members) > 1:
-            yield Plot("front", "Speed and error", job, _on_one_axes(speed.draw_front, members))
+            draw = _on_one_axes(speed.draw_front, members, height_inches=FRONT_HEIGHT_INCHES)
+            yield Plot("front", "Speed and error", job, draw)
 
 
 def _share(points: Points) -> Iterator[Plot]:
@@ -119,6 +123,19 @@ def _share(points: Points) -> Iterator[Plot]:
         if varies(swept, "sfu_share"):
             draw = _on_one_axes(speed.draw_speed_against, swept, "sfu_share")
             yield Plot("share", "Speed against the special-function unit's share", job, draw)
+
+
+def _changed_unit(points: Points) -> Iterator[Plot]:
+    """What a simulated special-function unit's timing does to speed, and its energy to power."""
+    for job, members in _at_full_size(_timed_kernels(points)).items():
+        for axis in ("sfu_interval", "sfu_latency"):
+            if varies(members, axis):
+                draw = _on_one_axes(speed.draw_speed_against, members, axis)
+                yield Plot(f"speed-{axis}", "Speed against the unit's timing", job, draw)
+        powered = [point for point in members if "power_w" in point.quantities]
+        if varies(powered, "sfu_energy"):
+            draw = _on_one_axes(lines.draw_power_against, powered, "sfu_energy")
+            yield Plot("power-sfu_energy", "Power against the unit's energy", job, draw)
 
 
 def _scaling(points: Points) -> Iterator[Plot]:
@@ -163,7 +180,7 @@ def _slice_pair(point: Point) -> Callable[[Figure], None]:
         slices.draw_magnitude(left, plane)
         slices.draw_error_map(right, plane)
         left.set_title("The float64 reference")
-        right.set_title(plain(f"The error of {point.name}", 40))
+        right.set_title(plain(f"The error of {point.title}", 40))
 
     return draw
 
@@ -174,15 +191,16 @@ def _slices(points: Points) -> Iterator[Plot]:
     for job, members in _at_full_size(timed).items():
         by_speed = sorted(members, key=lambda point: point.quantities["time_ms"].median)
         firsts = [same[0] for same in group_by(by_speed, lambda point: point.name).values()]
-        passing = [point for point in firsts if point.passes_tolerance is not False]
-        failing = [point for point in firsts if point.passes_tolerance is False]
+        passing = [point for point in firsts if not point.fails]
+        failing = [point for point in firsts if point.fails]
         for point in passing[:PASSING_SLICES_IN_JOB] + failing[:1]:
-            yield Plot(f"slice-{point.name}", "A slice of Q and its error", job, _slice_pair(point))
+            yield Plot(f"slice-{point.name}", "A slice and its error", job, _slice_pair(point))
 
 
 MAKERS = (
     _front,
     _share,
+    _changed_unit,
     _scaling,
     _error_against_cost,
     _error_curves,

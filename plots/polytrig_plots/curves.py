@@ -3,7 +3,7 @@
 from matplotlib.axes import Axes
 
 from polytrig_plots.results import Point
-from polytrig_plots.style import GREY, VERMILION, looks_for, plain
+from polytrig_plots.style import GREY, VERMILION, look_of, plain
 
 
 def draw_error_curve(axes: Axes, point: Point, label: str | None = None) -> None:
@@ -18,7 +18,7 @@ def draw_error_curve(axes: Axes, point: Point, label: str | None = None) -> None
     axes.plot(
         [x for x, _ in samples],
         [y for _, y in samples],
-        color=looks_for([point.family])[0].colour,
+        color=look_of(point.series).colour,
         linestyle="--" if modelled else "-",
         label=plain(label or point.name) + (" (modelled)" if modelled else ""),
     )

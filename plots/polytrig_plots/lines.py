@@ -1,7 +1,7 @@
 """One quantity against one axis of a sweep, with a line for each method."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import FixedLocator
@@ -20,12 +20,20 @@ AXIS_LABELS = {
     "sfu_share": "Share of the samples on the special-function unit",
     "samples": "Samples in k-space",
     "voxels": "Voxels",
+    "sfu_latency": "Latency of the special-function unit (cycles)",
+    "sfu_interval": "Cycles between two warps on the special-function unit",
+    "sfu_energy": "Energy of the special-function unit (× the machine's own)",
 }
 COUNTED_AXES = ("degree", "terms", "operations")
 LOGARITHMIC_AXES = ("tolerance", "samples", "voxels")
 
 # With more entries, a legend would cover the data or leave the figure.
 MAX_LEGEND_ENTRIES = 20
+
+
+def say_if_simulated(label: str, values: Iterable[Summary | None]) -> str:
+    """The label for an axis that shows these values."""
+    return f"{label}, simulated" if any(value and value.simulated for value in values) else label
 
 
 def draw_series(
@@ -44,7 +52,7 @@ def draw_series(
             color=look.colour,
             marker=look.marker,
             markerfacecolor="white" if modelled else look.colour,
-            linestyle=("--" if modelled else "-") if joined else "none",
+            linestyle=("--" if modelled else look.line) if joined else "none",
         )
         axes.vlines(xs, [y.q1 for y in ys], [y.q3 for y in ys], color=look.colour, linewidth=1)
 
@@ -73,7 +81,7 @@ def draw_lines(axes: Axes, points: Sequence[Point], axis: str, measure: Measure)
     shown = [point for point in points if id(point) in values]
     label = labeller(shown, along=COUNTED_AXES if axis in COUNTED_AXES else [axis])
     series = group_by(shown, label)
-    looks = looks_for([members[0].family for members in series.values()])
+    looks = looks_for([members[0].series for members in series.values()])
     for (name, members), look in zip(series.items(), looks, strict=True):
         draw_series(axes, [values[id(point)] for point in members], name, look, joined=True)
     axes.set_xlabel(AXIS_LABELS.get(axis, plain(axis)))
@@ -95,6 +103,13 @@ def draw_error_against(axes: Axes, points: Sequence[Point], axis: str = "degree"
     kind = error_kind(points)
     draw_lines(axes, points, axis, lambda point: drawable_error(point, kind))
     axes.set(yscale="log", ylabel=ERROR_LABELS.get(kind or "", "Error"))
+
+
+def draw_power_against(axes: Axes, points: Sequence[Point], axis: str) -> None:
+    draw_lines(axes, points, axis, lambda point: point.quantities.get("power_w"))
+    powers = (point.quantities.get("power_w") for point in points)
+    axes.set_ylabel(say_if_simulated("Power (W)", powers))
+    axes.set_ylim(0, 1.1 * axes.dataLim.y1)
 
 
 def draw_time_against(axes: Axes, points: Sequence[Point], axis: str) -> None:

@@ -13,7 +13,7 @@ from polytrig_plots.results import ERROR_LABELS, Point, Summary
 from polytrig_plots.speed import SpeedScale
 from polytrig_plots.sweep import value_text, varied_axes
 
-PROVENANCE_SHOWN = ("driver", "compiler", "sm_mhz", "version", "commit")
+PROVENANCE_SHOWN = ("driver", "compiler", "simulator", "sm_mhz", "version", "commit")
 
 
 @dataclass
@@ -31,21 +31,23 @@ def _number(value: Summary | None) -> str:
     text = f"{value.median:.4g}" if math.isfinite(value.median) else "not finite"
     if value.q3 > value.q1:
         text += f" ± {(value.q3 - value.q1) / 2:.1g}"
-    return f"{text} (modelled)" if value.modelled else text
+    if value.modelled or value.simulated:
+        text += " (modelled)" if value.modelled else " (simulated)"
+    return text
 
 
 def _remarks(point: Point) -> str:
     remarks = list(point.flags)
     if point.status != "ok":
         remarks.append(f"{point.status}: {point.reason}")
-    if point.passes_tolerance is False:
+    if point.fails:
         remarks.append("fails the tolerance")
     return ", ".join(remarks)
 
 
 def table_of(points: Sequence[Point]) -> dict[str, list[str]]:
     """The cells of each column that has any, by its heading."""
-    columns = {"Method": [point.name for point in points]}
+    columns = {"Method": [point.title for point in points]}
     for axis in varied_axes(points):
         if axis != "method":
             columns[axis] = [value_text(point.parameters.get(axis, "")) for point in points]
@@ -120,7 +122,8 @@ def report_html(sections: Sequence[Section], folder: Path) -> str:
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             f"<title>polytrig results</title>\n<style>\n{style}</style>\n<h1>polytrig results</h1>",
             '<p class="quiet">A value is a median, ± half the range between its quartiles; '
-            "whiskers span that range. Everything is measured unless it is marked as modelled.</p>",
+            "whiskers span that range. Everything is measured unless it is marked as modelled or "
+            "simulated.</p>",
             *(_section_html(section, folder) for section in sections),
             "</html>\n",
         ]

@@ -31,10 +31,11 @@ class Summary:
     q1: float
     q3: float
     modelled: bool = False
+    simulated: bool = False
 
     @staticmethod
-    def exactly(value: float, modelled: bool = False) -> "Summary":
-        return Summary(value, value, value, modelled)
+    def exactly(value: float, modelled: bool = False, simulated: bool = False) -> "Summary":
+        return Summary(value, value, value, modelled, simulated)
 
     def over(self, other: "Summary") -> "Summary":
         """The ratio. Its spread is the widest that both pairs of quartiles allow."""
@@ -43,6 +44,7 @@ class Summary:
             self.q1 / other.q3,
             self.q3 / other.q1,
             self.modelled or other.modelled,
+            self.simulated or other.simulated,
         )
 
 
@@ -72,6 +74,7 @@ class Point:
     curve: Curve | None
     extrema: Curve | None
     slice_path: Path | None
+    meets_budget: bool | None = None
 
     @property
     def name(self) -> str:
@@ -82,6 +85,26 @@ class Point:
     def family(self) -> str:
         """The method without its degree."""
         return str(self.details.get("family", self.name))
+
+    @property
+    def is_best(self) -> bool:
+        """Whether the config asked for `best`. `name` is then the method that was chosen."""
+        return self.parameters.get("method") == "best"
+
+    @property
+    def title(self) -> str:
+        """The name for a reader, such as poly:7 or best (table16)."""
+        return f"best ({self.name})" if self.is_best and self.name != "best" else self.name
+
+    @property
+    def series(self) -> str:
+        """What decides the point's colour in every figure."""
+        return "best" if self.is_best else self.family
+
+    @property
+    def fails(self) -> bool:
+        """Whether its error is past the config's budget or, without one, past Parboil's rule."""
+        return (self.passes_tolerance if self.meets_budget is None else self.meets_budget) is False
 
     @property
     def device(self) -> str:
@@ -152,7 +175,7 @@ def _point(record: Any, folder: Path) -> Point:
             for name, baseline in record.get("baselines", {}).items()
         },
         errors={
-            name: Summary.exactly(_real(errors[name], math.inf), _is_modelled(errors))
+            name: Summary.exactly(_real(errors[name], math.inf), *_how(errors))
             for name in ERROR_LABELS
             if name in errors
         },
@@ -161,6 +184,7 @@ def _point(record: Any, folder: Path) -> Point:
         curve=_curve(record.get("curve")),
         extrema=_curve(record.get("extrema")),
         slice_path=folder / record["slice"] if "slice" in record else None,
+        meets_budget=errors.get("meets_budget"),
     )
 
 
@@ -176,15 +200,17 @@ def _real(value: Any, if_null: float) -> float:
     return if_null if value is None else float(value)
 
 
-def _is_modelled(fields: Any) -> bool:
-    return bool(fields.get("how", "measured") != "measured")
+def _how(fields: Any) -> tuple[bool, bool]:
+    """Whether the value is modelled, and whether it is simulated."""
+    how = str(fields.get("how", "measured"))
+    return how not in ("measured", "simulated"), how == "simulated"
 
 
 def _summary(fields: Any) -> Summary:
     median, q1, q3 = (float(fields[name]) for name in ("median", "q1", "q3"))
     if not 0 < q1 <= median <= q3 < math.inf:
         raise ValueError(f"{q1}, {median} and {q3} are not the quartiles of a positive quantity")
-    return Summary(median, q1, q3, _is_modelled(fields))
+    return Summary(median, q1, q3, *_how(fields))
 
 
 def _curve(fields: Any) -> Curve | None:

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LogNorm
+from matplotlib.colors import LogNorm, Normalize
 from numpy.typing import NDArray
 
 from polytrig_plots.results import ResultsError
 
-# Q peaks so sharply at the origin that only a logarithmic scale shows the rest.
+# A plane is an image of an object if at least this fraction of it is brighter than a tenth of its
+# peak. A point-spread function, such as Parboil's Q, is far darker and needs a logarithmic scale.
+MIN_BRIGHT_PART = 0.05
 MAX_DECADES = 4
 # A few values near a zero should not stretch the scale.
 DARKEST_PART = 0.02
@@ -25,6 +27,10 @@ class Slice:
     def peak(self) -> float:
         return _largest(self.magnitude)
 
+    @property
+    def is_image(self) -> bool:
+        return bool(np.mean(self.magnitude > self.peak / 10) >= MIN_BRIGHT_PART)
+
 
 def load_slice(path: Path) -> Slice:
     try:
@@ -37,28 +43,34 @@ def load_slice(path: Path) -> Slice:
 
 
 def draw_magnitude(axes: Axes, plane: Slice) -> None:
-    _draw_plane(axes, plane.magnitude / plane.peak, "cividis", "|Q| / peak")
+    """An image is shown in linear grey, as a scanner shows it."""
+    values = plane.magnitude / plane.peak
+    if plane.is_image:
+        _draw_plane(axes, values, Normalize(0, 1), "gray", "Magnitude / peak")
+    else:
+        _draw_logarithms(axes, values, "cividis", "Magnitude / peak")
 
 
 def draw_error_map(axes: Axes, plane: Slice) -> None:
-    _draw_plane(axes, plane.error / plane.peak, "magma", "|error| / peak")
+    _draw_logarithms(axes, plane.error / plane.peak, "magma", "|error| / peak")
 
 
 def _largest(values: NDArray[np.float64]) -> float:
     return float(values[np.isfinite(values)].max(initial=0)) or 1
 
 
-def _draw_plane(axes: Axes, values: NDArray[np.float64], colours: str, label: str) -> None:
+def _draw_logarithms(axes: Axes, values: NDArray[np.float64], colours: str, label: str) -> None:
     top = _largest(values)
     darkest = float(np.quantile(np.nan_to_num(values, nan=top, posinf=top), DARKEST_PART))
     floor = min(max(darkest, top / 10**MAX_DECADES), top / 2)
-    image = axes.imshow(
-        np.maximum(values, floor),
-        norm=LogNorm(floor, top),
-        cmap=colours,
-        origin="lower",
-        interpolation="nearest",
-    )
-    axes.figure.colorbar(image, cax=axes.inset_axes((1.04, 0, 0.05, 1)), label=label, extend="min")
+    _draw_plane(axes, np.maximum(values, floor), LogNorm(floor, top), colours, label)
+
+
+def _draw_plane(
+    axes: Axes, values: NDArray[np.float64], scale: Normalize, colours: str, label: str
+) -> None:
+    image = axes.imshow(values, norm=scale, cmap=colours, origin="lower", interpolation="nearest")
+    extend = "min" if isinstance(scale, LogNorm) else "neither"
+    axes.figure.colorbar(image, cax=axes.inset_axes((1.04, 0, 0.05, 1)), label=label, extend=extend)
     axes.grid(visible=False)
     axes.set(xlabel="x (voxels)", ylabel="y (voxels)")

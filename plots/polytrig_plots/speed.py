@@ -7,17 +7,29 @@ from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 
-from polytrig_plots.lines import add_legend, draw_lines, draw_series, drawable_error
+from polytrig_plots.labels import Label, draw_labels
+from polytrig_plots.lines import (
+    add_legend,
+    draw_lines,
+    draw_series,
+    drawable_error,
+    say_if_simulated,
+)
 from polytrig_plots.results import ERROR_LABELS, Point, Summary
-from polytrig_plots.style import FAMILY_LOOKS, GREY, Look, looks_for, plain
-from polytrig_plots.sweep import error_kind, group_by
+from polytrig_plots.style import GREY, look_of, looks_for, plain
+from polytrig_plots.sweep import error_kind, group_by, settings_text, varied_axes
 
 # A user's kernel is compared with itself as it was written.
 LIBRARY = ("original", "sinf", "__sinf")
 
-# The room that a point's name takes, as parts of the axes.
-NAME_WIDTH, NAME_HEIGHT = 0.15, 0.05
-LETTER_INCHES = 0.06
+LAUNCH_AXES = ("warps", "tile", "groups", "unroll", "chunk", "chains", "threads")
+# In a figure with more points, those off the front get short names.
+MAX_FULL_NAMES = 16
+# More would not fit. The slowest points go without.
+MAX_LABELS_OFF_FRONT = 60
+
+# A point with its error and its speed.
+Placed = tuple[Point, float, float]
 
 
 @dataclass(frozen=True)
@@ -72,7 +84,7 @@ def draw_baselines(axes: Axes, points: Sequence[Point], scale: SpeedScale) -> No
             if scale.baseline is None or scale.baseline in point.baseline_ms:
                 speeds.setdefault(name, []).append(unit.over(time))
     for name, found in speeds.items():
-        colour = FAMILY_LOOKS.get(name, Look(GREY, "")).colour
+        colour = look_of(name).colour
         level = statistics.median(speed.median for speed in found)
         axes.axhline(level, color=colour, linestyle=":", linewidth=1)
         axes.annotate(
@@ -94,19 +106,19 @@ def draw_speed_against(
     draw_lines(axes, points, axis, scale)
     if axis == "sfu_share":
         draw_baselines(axes, points, scale)
-    axes.set_ylabel(scale.label)
-    axes.set_ylim(bottom=0)
+    axes.set_ylabel(say_if_simulated(scale.label, map(scale, points)))
+    axes.set_ylim(0, 1.08 * axes.get_ylim()[1])
 
 
 def draw_front(axes: Axes, points: Sequence[Point], baseline: str | None = None) -> None:
-    """Speed against error. Steps join the measured points that no other beats on both."""
+    """Speed against error. Steps join the points that no other beats on both, models aside."""
     kind, scale = error_kind(points), speed_scale(points, baseline)
     placed = [
         (point, error, speed)
         for point in points
         if (error := drawable_error(point, kind)) and (speed := scale(point))
     ]
-    families = list(group_by((point for point, _, _ in placed), lambda point: point.family))
+    families = list(group_by((point for point, _, _ in placed), lambda point: point.series))
     for family, look in zip(families, looks_for(families), strict=True):
         values = [
             (
@@ -114,7 +126,7 @@ def draw_front(axes: Axes, points: Sequence[Point], baseline: str | None = None)
                 Summary(speed.median, speed.q1, speed.q3, speed.modelled or error.modelled),
             )
             for point, error, speed in placed
-            if point.family == family
+            if point.series == family
         ]
         draw_series(axes, values, family, look, joined=False)
 
@@ -129,7 +141,7 @@ def draw_front(axes: Axes, points: Sequence[Point], baseline: str | None = None)
         zorder=1,
         label="front",
     )
-    failing = [(e.median, s.median) for p, e, s in placed if p.passes_tolerance is False]
+    failing = [(e.median, s.median) for p, e, s in placed if p.fails]
     if failing:
         axes.scatter(
             [error for error, _ in failing],
@@ -140,31 +152,35 @@ def draw_front(axes: Axes, points: Sequence[Point], baseline: str | None = None)
             label="fails the tolerance",
         )
     draw_baselines(axes, points, scale)
-    axes.set(xscale="log", xlabel=ERROR_LABELS.get(kind or "", "Error"), ylabel=scale.label)
+    axes.set(xscale="log", xlabel=ERROR_LABELS.get(kind or "", "Error"))
+    axes.set_ylabel(say_if_simulated(scale.label, map(scale, points)))
     axes.margins(x=0.15)
     axes.set_ylim(0, 1.08 * axes.get_ylim()[1])
-    _name_points(axes, front)
+    _name_points(axes, [(p, e.median, s.median) for p, e, s in placed], front)
     add_legend(axes)
 
 
-def _name_points(axes: Axes, front: Sequence[tuple[Point, float, float]]) -> None:
-    """Names points of the front on their free side, the upper left, where there is room."""
-    low, high = axes.get_xlim()
-    named: dict[str, tuple[float, float]] = {}
-    for point, error, speed in reversed(front):
-        x, y = math.log(error / low) / math.log(high / low), speed / axes.get_ylim()[1]
-        crowded = any(
-            abs(x - other_x) < NAME_WIDTH and abs(y - other_y) < NAME_HEIGHT
-            for other_x, other_y in named.values()
-        )
-        if not crowded and point.name not in (*named, *LIBRARY):
-            named[point.name] = (x, y)
-            fits_left = x * axes.bbox.width / axes.figure.dpi > LETTER_INCHES * len(point.name)
-            axes.annotate(
-                plain(point.name, 30),
-                (error, speed),
-                xytext=(-4, 6),
-                textcoords="offset points",
-                ha="right" if fits_left else "center",
-                fontsize="small",
-            )
+def _name_points(axes: Axes, placed: Sequence[Placed], front: Sequence[Placed]) -> None:
+    """A short name says only what the legend does not, such as the degree."""
+    points = [point for point, _, _ in placed]
+    settings = [axis for axis in varied_axes(points) if axis not in ("method", "degree", "type")]
+    if len({point.parameters.get("reduction") for point in points} - {None}) == 1:
+        settings = [axis for axis in settings if axis != "reduction"]
+
+    def label(item: Placed, in_full: bool) -> Label:
+        point, error, speed = item
+        name = point.title if in_full or point.is_best else point.name.partition(":")[2]
+        text = ", ".join(filter(None, (name or point.name, settings_text(point, settings))))
+        return Label(text, (error, speed), look_of(point.series).colour)
+
+    # Of the launch shapes of one method, which differ in speed alone, the fastest gets the label.
+    arithmetic = [axis for axis in settings if axis not in LAUNCH_AXES]
+    fastest = {}
+    for item in sorted(placed, key=lambda item: item[2]):
+        fastest[item[0].title, settings_text(item[0], arithmetic)] = item
+    others = [item for item in reversed(fastest.values()) if item not in front]
+    labels = [label(item, in_full=True) for item in front]
+    labels += [
+        label(item, in_full=len(placed) <= MAX_FULL_NAMES) for item in others[:MAX_LABELS_OFF_FRONT]
+    ]
+    draw_labels(axes, labels, [(error, speed) for _, error, speed in placed])

@@ -1,9 +1,9 @@
 """One look for every figure. Series differ in colour and in marker, so they survive grey print."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +13,12 @@ from matplotlib.figure import Figure
 # Okabe and Ito's palette for colour-blind readers, with grey for its hard-to-see yellow.
 BLUE, GREEN, ORANGE, SKY, PURPLE = "#0072B2", "#009E73", "#E69F00", "#56B4E9", "#CC79A7"
 VERMILION, BLACK, GREY = "#D55E00", "#000000", "#808080"
-COLOURS = (BLUE, GREEN, ORANGE, PURPLE, SKY, GREY, VERMILION, BLACK)
-MARKERS = ("o", "^", "v", "P", "X", "<", ">", "h", "p")
+# There are more families than that, so darker colours fill the gaps.
+INDIGO, ROSE, OLIVE, WINE, BROWN = "#332288", "#CC6677", "#999933", "#882255", "#8C510A"
+SPARE_COLOURS = (BLUE, GREEN, ORANGE, PURPLE, SKY, INDIGO, ROSE, OLIVE, BROWN, GREY)
+MARKERS = ("o", "^", "s", "P", "X", "v", "<", ">", "h")
+# Dashes are kept for what is modelled.
+LINES = ("-", ":", "-.")
 
 RC: dict[Any, Any] = {
     "axes.axisbelow": True,
@@ -46,31 +50,48 @@ MAX_LABEL_CHARACTERS = 60
 class Look:
     colour: str
     marker: str
+    line: str = "-"
 
 
 FAMILY_LOOKS = {
     "sinf": Look(BLACK, "s"),
     "original": Look(BLACK, "s"),
     "sincosf": Look(GREY, "h"),
+    "sincospif": Look(OLIVE, "p"),
     "__sinf": Look(VERMILION, "D"),
     "poly": Look(BLUE, "o"),
-    "remez": Look(BLUE, "o"),
+    "poly16": Look(INDIGO, "<"),
     "mix": Look(GREEN, "^"),
-    "chebyshev": Look(GREEN, "^"),
     "table": Look(ORANGE, "v"),
     "table16": Look(SKY, "P"),
+    "__sinf+table": Look(BROWN, ">"),
     "__sinf+table16": Look(PURPLE, "X"),
+    "__sinf+poly16": Look(ROSE, "d"),
+    "within": Look(PURPLE, "X"),
+    "unit": Look(INDIGO, "v"),
+    "best": Look(WINE, "*"),
+    "remez": Look(BLUE, "o"),
+    "chebyshev": Look(GREEN, "^"),
     "taylor": Look(ORANGE, "v"),
 }
 
 
+def look_of(family: str) -> Look:
+    """It depends on the name alone, so a family looks the same in every figure and every run."""
+    number = zlib.crc32(family.encode(errors="replace"))
+    spare = Look(SPARE_COLOURS[number % len(SPARE_COLOURS)], MARKERS[number % len(MARKERS)])
+    return FAMILY_LOOKS.get(family, spare)
+
+
 def looks_for(families: Sequence[str]) -> list[Look]:
-    """A look for each series. The first series of a known family always gets that family's."""
-    fixed = {families.index(name): look for name, look in FAMILY_LOOKS.items() if name in families}
-    colours = sorted(COLOURS, key=lambda c: any(look.colour == c for look in fixed.values()))
-    markers = sorted(MARKERS, key=lambda m: any(look.marker == m for look in fixed.values()))
-    spare = map(Look, cycle(colours), cycle(markers))
-    return [fixed.get(index) or next(spare) for index in range(len(families))]
+    """A look for each series. Those of one colour differ in their markers and their lines."""
+    looks: list[Look] = []
+    for usual in map(look_of, families):
+        earlier = sum(look.colour == usual.colour for look in looks)
+        markers = [usual.marker, *(marker for marker in MARKERS if marker != usual.marker)]
+        marker, line = markers[earlier % len(markers)], LINES[earlier % len(LINES)]
+        looks.append(Look(usual.colour, marker, line))
+    return looks
 
 
 def plain(text: str, limit: int = MAX_LABEL_CHARACTERS) -> str:

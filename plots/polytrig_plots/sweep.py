@@ -9,7 +9,10 @@ Key = TypeVar("Key", bound=Hashable)
 
 # A job is what is computed, as opposed to how. Times of different jobs cannot be compared.
 SIZE_AXES = ("samples", "voxels")
-JOB_AXES = ("input", "function", "range", "relative", "mode", *SIZE_AXES)
+JOB_AXES = (
+    *("input", "function", "range", "relative", "mode", *SIZE_AXES),
+    *("max_voxels", "machine", "instruction_cache_kib"),
+)
 # In other workloads `terms` and `unit` say how a function is computed.
 SUM_JOB_AXES = (*JOB_AXES, "terms", "columns", "turns", "double", "sign", "unit", "adjoint")
 
@@ -52,8 +55,8 @@ def labeller(points: Sequence[Point], along: Collection[str] = ()) -> Callable[[
 
     def label(point: Point) -> str:
         method = point.family if "degree" in along else point.name
-        if point.parameters.get("method") == "best":
-            method = f"best ({method})" if method != "best" and not along else "best"
+        if point.is_best:
+            method = "best" if along else point.title
         unsaid = [axis for axis in axes if axis != "degree" or method == point.family]
         return ", ".join(filter(None, (method, settings_text(point, unsaid))))
 

@@ -3,11 +3,13 @@
 import json
 import math
 from html.parser import HTMLParser
+from itertools import combinations
 
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
-from polytrig_plots import bars, catalog, cli, curves, lines, slices, speed, style
+from matplotlib.text import Text
+from polytrig_plots import bars, catalog, cli, curves, lines, report, slices, speed, style
 from polytrig_plots.results import ResultsError, load_points
 
 
@@ -106,6 +108,59 @@ def test_the_front_marks_the_library_and_leaves_out_what_is_modelled(results, ax
     assert style.plain("__sinf") in [text.get_text() for text in axes.get_legend().get_texts()]
 
 
+def test_every_point_of_a_crowded_front_has_a_name_in_a_place_of_its_own(results, axes):
+    crowd = [record(f"poly:{degree}", 5 + degree / 50, 1e-6) for degree in range(3, 15, 2)]
+    speed.draw_front(axes, load_points(results(*crowd, record("table:1", 2, 1e-3))))
+    axes.figure.draw_without_rendering()
+    names = [text for text in axes.texts if ":" in text.get_text()]
+    assert len(names) == 7
+    boxes = [Text.get_window_extent(name) for name in names]
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+
+
+def test_a_series_keeps_its_colour_whatever_stands_beside_it():
+    families = ["poly+table", "poly16", "sincospif", "poly", "poly"]
+    together = style.looks_for(families)
+    assert [look.colour for look in together] == [style.looks_for([f])[0].colour for f in families]
+    assert together[3].marker != together[4].marker
+
+
+def test_a_failing_method_is_marked_in_the_bars(results, axes):
+    rule = {"errors": {"rel_l2": 1e-2, "passes_tolerance": False}}
+    budget = {"errors": {**rule["errors"], "meets_budget": True}}
+    points = load_points(results(record("a", 2, **rule), record("b", 1, **budget)))
+    bars.draw_bars(axes, points)
+    assert [text.get_text() for text in axes.texts] == ["2, fails", "1"]
+
+
+def test_the_report_keeps_the_name_best(results):
+    points = load_points(results(record("table16", 1, parameters={"method": "best"})))
+    assert report.table_of(points)["Method"] == ["best (table16)"]
+
+
+def test_simulated_points_make_a_front_and_say_what_they_are(results, axes):
+    path = results(
+        *(
+            record("__sinf", ms, 1e-6 / ms, "simulated", {"sfu_interval": interval})
+            for ms, interval in ((4, 8), (3, 4))
+        )
+    )
+    speed.draw_front(axes, load_points(path))
+    assert line_of(axes, "front").get_ydata().tolist() == [3, 4]
+    assert "simulated" in axes.get_ylabel()
+    assert report.table_of(load_points(path))["Time (ms)"][0].endswith("(simulated)")
+    assert ("speed-sfu_interval", "") in kinds_for(path)
+
+
+def test_an_image_is_linear_grey_and_a_sharp_peak_is_not(axes):
+    distance = np.hypot(*np.mgrid[-16:16, -16:16])
+    for magnitude in (1.0 * (distance < 10), 1 / (1 + distance**3)):
+        slices.draw_magnitude(axes, slices.Slice(magnitude, 0 * magnitude))
+    image, peak = axes.images
+    assert (image.get_cmap().name, image.norm(0.25)) == ("gray", 0.25)
+    assert peak.norm(0.25) > 0.8
+
+
 def test_a_speed_has_the_spread_of_both_times(results, axes):
     shares = [record("mix:7", 1 / s, parameters={"sfu_share": s}) for s in (0.75, 0.5)]
     speed.draw_speed_against(axes, load_points(results(*shares)), "sfu_share")
@@ -199,14 +254,14 @@ def test_the_report_keeps_text_as_text_and_survives_a_lost_slice(results, tmp_pa
     parser.handle_starttag = lambda tag, _: tags.add(tag)
     parser.handle_data = texts.append
     printed = capsys.readouterr()
-    report = tmp_path / "new" / "plots" / "report.html"
-    parser.feed(report.read_text(encoding="utf-8"))
-    assert printed.out == f"{report}\n"
+    page = tmp_path / "new" / "plots" / "report.html"
+    parser.feed(page.read_text(encoding="utf-8"))
+    assert printed.out == f"{page}\n"
     assert "lost.npy" in printed.err
     assert not tags & {"b", "script"}
     assert {awkward, "failed: <script>x</script>", "5 ± 0.5 (modelled)"} <= set(texts)
-    assert (report.parent / "b-frac-b-bars.pdf").read_bytes().startswith(b"%PDF")
-    assert (report.parent / "b-frac-b-bars.png").read_bytes().startswith(b"\x89PNG")
+    assert (page.parent / "b-frac-b-bars.pdf").read_bytes().startswith(b"%PDF")
+    assert (page.parent / "b-frac-b-bars.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_bad_input_exits_2_and_writes_nothing(results, tmp_path, capsys):
