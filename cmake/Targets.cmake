@@ -64,4 +64,8 @@ function(polytrig_embed_files name)
     COMMAND ${CMAKE_COMMAND} -DNAME=${name} "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${files}"
             "-DOUTPUT=${output}" -P "${script}")
   target_sources(polytrig_${name} PRIVATE "${output}")
+  # Without a target of its own, the command would hold up this library's compilation until the
+  # libraries below it are linked.
+  add_custom_target(polytrig_${name}_embedded DEPENDS "${output}")
+  add_dependencies(polytrig_${name} polytrig_${name}_embedded)
 endfunction()

@@ -71,7 +71,8 @@ struct Method {
     int architecture = 90;
     double phase_turns = 0;
     bool has_double_totals = false;
-    int ring_stages = 4;  ///< 1 if the crews are too many for shared memory to hold more.
+    bool has_partners = false;  ///< See GridLayout.
+    int ring_stages = 4;        ///< 1 if the crews are too many for shared memory to hold more.
   } fitted{};
 };
 

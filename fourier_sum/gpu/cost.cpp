@@ -85,7 +85,7 @@ double overhead_seconds(const Method& method, const GridLayout& grid, const Exte
                       (grid.joined_spans > 0 ? 1 : 0) + (is_alone ? 0 : 1);
   double joined_spans = 0;
   for (const RoleDivision& division : grid.roles) {
-    joined_spans += division.crews + (is_alone ? grid.joined_spans : grid.spans);
+    joined_spans += division.crews + grid.joined_spans;
   }
   const double joined_bytes = joined_spans * *method.groups * *method.tile * *method.columns * 16;
   return kernels * kKernelSeconds + block_layout(method).table_bytes / kTableBytesPerSecond +

@@ -11,8 +11,40 @@ namespace {
 /// Fewer warps than this leave a multiprocessor idle, so small blocks come several at a time.
 constexpr int kBusyWarps = 16;
 
-/// A crew takes whole spans if that is at most this much more work: it saves a kernel.
-constexpr double kWholeSpanAllowance = 1.015;
+/// Whole spans are less evenly divided, but they save the kernel that joins the totals.
+bool takes_whole_spans(const Method& method, const GridLayout& grid, int samples, int blocks) {
+  constexpr double kKernelFraction = 0.015;
+  // With several roles, that kernel reads every voxel's totals, which costs as much as these.
+  constexpr double kJoinSamples = 48;
+  const std::vector<Role>& roles = method.roles;
+  if (roles.size() > 2 || roles.front().warps != roles.back().warps) return false;
+  if (std::ranges::any_of(grid.roles, [](const RoleDivision& role) { return role.runs == 0; })) {
+    return false;
+  }
+  const long long crews = 1LL * blocks * (*roles[0].warps / *method.groups);
+  const int runs = grid.roles.back().runs;
+  const auto whole_runs = static_cast<double>(divide_up(grid.spans, crews) * runs);
+  const auto even_runs = static_cast<double>(divide_up(1LL * grid.spans * runs, crews));
+  const double saved = kKernelFraction + (roles.size() == 2 ? kJoinSamples / samples : 0);
+  return whole_runs <= (1 + saved) * even_runs;
+}
+
+/// Deals the runs of samples out to the roles.
+std::vector<RoleDivision> divide_runs(const Method& method, int samples) {
+  std::vector<RoleDivision> divisions;
+  auto runs_left = static_cast<int>(divide_up(samples, kRunSamples));
+  double share_left = 0;
+  for (const Role& role : method.roles) share_left += role.share.value();
+  for (const Role& role : method.roles) {
+    const bool takes_rest = &role == &method.roles.back() || share_left <= *role.share;
+    const double fraction = takes_rest ? 1 : *role.share / share_left;
+    const auto share = static_cast<int>(std::lround(fraction * kShareParts));
+    divisions.push_back({.share = share, .runs = runs_taken(runs_left, share)});
+    runs_left -= divisions.back().runs;
+    share_left -= *role.share;
+  }
+  return divisions;
+}
 
 int resident_blocks(const Method& method, const DeviceLimits& limits) {
   const BlockLayout block = block_layout(method);
@@ -33,8 +65,10 @@ BlockLayout role_layout(const Method& method, const Role& role) {
           .fixed_bytes = worker.path.table_bytes + crews * kRingBarrierBytes};
 }
 
+int partner_bytes(const Method& method) { return method.roles.size() == 2 ? kPartnerBytes : 0; }
+
 BlockLayout block_layout(const Method& method) {
-  BlockLayout block;
+  BlockLayout block{.fixed_bytes = partner_bytes(method)};
   for (const Role& role : method.roles) {
     const BlockLayout part = role_layout(method, role);
     block = {block.warps + part.warps, block.table_bytes + part.table_bytes,
@@ -48,31 +82,16 @@ GridLayout grid_layout(const Method& method, const Extent& extent, const DeviceL
   grid.spans =
       static_cast<int>(divide_up(extent.voxels, 1LL * method.groups.value() * method.tile.value()));
   const int most_blocks = limits.multiprocessors * resident_blocks(method, limits);
-  const bool is_alone = method.roles.size() == 1;
-
-  auto runs_left = static_cast<int>(divide_up(extent.samples, kRunSamples));
-  double share_left = 0;
-  for (const Role& role : method.roles) share_left += role.share.value();
-  for (const Role& role : method.roles) {
-    const bool takes_rest = &role == &method.roles.back() || share_left <= *role.share;
-    RoleDivision division{.share = takes_rest ? kShareParts
-                                              : static_cast<int>(std::lround(
-                                                    *role.share / share_left * kShareParts))};
-    division.runs = runs_taken(runs_left, division.share);
-    runs_left -= division.runs;
-    share_left -= *role.share;
-
+  grid.roles = divide_runs(method, extent.samples);
+  const bool is_whole = takes_whole_spans(method, grid, extent.samples, most_blocks);
+  for (std::size_t i = 0; i < method.roles.size(); ++i) {
+    RoleDivision& division = grid.roles[i];
     const long long all_runs = 1LL * grid.spans * division.runs;
-    const long long crews = 1LL * most_blocks * (*role.warps / *method.groups);
-    division.crew_runs = std::max(1LL, divide_up(all_runs, crews));
-    const long long whole_spans = divide_up(grid.spans, crews) * division.runs;
-    if (is_alone && static_cast<double>(whole_spans) <=
-                        kWholeSpanAllowance * static_cast<double>(division.crew_runs)) {
-      division.crew_runs = whole_spans;
-    }
+    const long long crews = 1LL * most_blocks * (*method.roles[i].warps / *method.groups);
+    division.crew_runs = is_whole ? divide_up(grid.spans, crews) * division.runs
+                                  : std::max(1LL, divide_up(all_runs, crews));
     division.crews = static_cast<int>(divide_up(all_runs, division.crew_runs));
     grid.blocks = std::max(grid.blocks, std::min(division.crews, most_blocks));
-    grid.roles.push_back(division);
 
     if (division.runs == 0) continue;
     const long long crew_samples = divide_up(
@@ -82,7 +101,9 @@ GridLayout grid_layout(const Method& method, const Extent& extent, const DeviceL
   grid.splits = static_cast<int>(divide_up(extent.samples, grid.split_samples));
 
   const RoleDivision& first = grid.roles[0];
-  if (!is_alone || first.crew_runs < first.runs) {
+  const bool is_alone = method.roles.size() == 1;
+  grid.has_partners = is_whole && !is_alone;
+  if (!is_whole && (!is_alone || first.crew_runs < first.runs)) {
     grid.joined_spans = grid.spans;
   } else if (first.crew_runs % first.runs != 0) {
     grid.joined_spans = first.crews;

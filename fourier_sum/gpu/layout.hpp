@@ -23,6 +23,9 @@ BlockLayout block_layout(const Method& method);
 /// The part of a block that is one role's.
 BlockLayout role_layout(const Method& method, const Role& role);
 
+/// The shared memory that comes before the roles' parts.
+int partner_bytes(const Method& method);
+
 /// See RoleWork in skeletons/arguments.cuh.
 struct RoleDivision {
   int share = 0;
@@ -42,6 +45,8 @@ struct GridLayout {
   std::vector<RoleDivision> roles{};
   /// The spans that sum_join must look at: none if every crew finishes its own.
   int joined_spans = 0;
+  /// Two roles take the same whole spans, and their warps finish them in pairs.
+  bool has_partners = false;
 };
 
 GridLayout grid_layout(const Method& method, const Extent& extent, const DeviceLimits& limits);

@@ -50,7 +50,7 @@ struct BlockShape {
 /// A large tile shares each operand more widely, and many warps hide more waits, but both take
 /// registers. These are the balances that the tuner finds on Hopper, for the baseline as for the
 /// rest.
-BlockShape preferred_shape(const Method& method) {
+BlockShape preferred_shape(const Method& method, int samples) {
   int registers = 0;
   int words = 0;
   for (const Role& role : method.roles) {
@@ -60,9 +60,13 @@ BlockShape preferred_shape(const Method& method) {
   }
   const bool has_matrix = has_worker(method, WorkerKind::matrix);
   const bool has_doubles = method.roles[0].path->kind == PathKind::double_path;
-  if (!has_matrix && !has_doubles && registers <= 16) {
-    if (method.roles.size() > 1) return {32, 64, 4};
-    if (method.roles[0].phases == Phases::fma && registers <= 7) {
+  if (!has_doubles && registers <= 16) {
+    // With few samples a tile soon ends, and it takes more warps to hide the waits at its ends.
+    constexpr int kFewSamples = 1500;
+    const bool fits = method.sums != Sums::wgmma && method.tile.value_or(64) <= 64;
+    const bool needs_warps = !has_matrix || (samples < kFewSamples && fits);
+    if (method.roles.size() > 1 && needs_warps) return {32, 64, 4};
+    if (!has_matrix && method.roles[0].phases == Phases::fma && registers <= 7) {
       return {32, method.roles[0].path->name == "sinf" ? 32 : 128, 2};
     }
   }
@@ -146,14 +150,16 @@ Method with_launch_shape(Method method, const Extent& extent, const DeviceLimits
     refuse(method, "needs phases from the tensor cores for tile=16");
   }
   method.columns = method.columns.value_or(pass_columns(method));
-  const BlockShape preferred = preferred_shape(method);
+  const BlockShape preferred = preferred_shape(method, extent.samples);
   method.unroll = method.unroll.value_or(preferred.unroll);
   method.chunk = method.chunk.value_or(longest_chunk(method, extent));
   choose_warps(method, preferred.warps);
 
   int most_groups = 0;
   for (const Role& role : method.roles) most_groups = std::gcd(most_groups, *role.warps);
-  const int smallest_tile = method.tile.value_or(std::min(preferred.tile, 32));
+  // Roles overlap poorly on smaller tiles, which the cost model does not see.
+  const int least_tile = method.roles.size() > 1 ? 64 : 32;
+  const int smallest_tile = method.tile.value_or(std::min(preferred.tile, least_tile));
   std::optional<Method> best;
   double least_seconds = std::numeric_limits<double>::infinity();
   int least_bytes = std::numeric_limits<int>::max();
@@ -180,6 +186,7 @@ Method with_launch_shape(Method method, const Extent& extent, const DeviceLimits
                                limits.max_shared_bytes));
   }
   best->fitted.has_double_totals = needs_double_totals(*best, extent, limits);
+  best->fitted.has_partners = grid_layout(*best, extent, limits).has_partners;
   return *best;
 }
 

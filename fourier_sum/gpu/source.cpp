@@ -19,7 +19,7 @@ constexpr int kArchitecture = {}, kAxes = {}, kColumns = {}, kRoles = {};
 constexpr int kWarps = {}, kTileVoxels = {}, kGroups = {}, kUnroll = {}, kStageRuns = {};
 constexpr int kRingStages = {}, kPackThreads = {};
 constexpr bool kHasComplexWeights = {}, kSquaresWeights = {}, kScalesWeights = {};
-constexpr bool kAddsInQuarters = {};
+constexpr bool kAddsInQuarters = {}, kHasPartners = {};
 using Coordinate = {};
 using Given = {};  // The parts of the caller's weights and results.
 using Total = {};
@@ -109,7 +109,7 @@ std::string team_header(const Method& method) {
   std::string definitions;
   std::vector<std::string> roles;
   int first_warp = 0;
-  int shared_offset = 0;
+  int shared_offset = partner_bytes(method);
   for (const Role& role : method.roles) {
     const Worker worker = worker_of(method, role);
     const PathCode code =
@@ -139,7 +139,7 @@ runtime::Source gpu_source(const Method& method, bool has_double_coordinates) {
       block_layout(method).warps, *method.tile, *method.groups, *method.unroll,
       *method.stage / kRunSamples, fitted.ring_stages, pack_threads(method),
       is_complex(fitted.form.weights), fitted.form.squares_weights, scales_weights(method),
-      adds_in_quarters(fitted.architecture), real(has_double_coordinates),
+      adds_in_quarters(fitted.architecture), fitted.has_partners, real(has_double_coordinates),
       real(is_double(fitted.form.weights)), real(fitted.has_double_totals));
   files["generated/team.cuh"] = team_header(method);
   runtime::Source source = runtime::make_source("fourier_sum/gpu/skeletons/kernels.cu", files);

@@ -1,5 +1,5 @@
 // The GPU's plans: what is chosen, how the work is divided, and that the kernels compile. Only the
-// last two tests need a GPU.
+// tests whose names start with Gpu need one.
 #include <gmock/gmock.h>
 
 #include <cstdlib>
@@ -90,6 +90,10 @@ TEST(SumPlanOnGpus, CrewsCoverEveryRunAndShareThemEvenly) {
         runs += role.runs;
         EXPECT_LE(role.crews, places);
         EXPECT_GE(role.crews * role.crew_runs, 1LL * grid.spans * role.runs);
+        if (grid.has_partners) {
+          EXPECT_EQ(role.crew_runs * grid.roles[0].runs, grid.roles[0].crew_runs * role.runs);
+          EXPECT_EQ(role.crew_runs % role.runs, 0);
+        }
         if (voxels > 1) {
           EXPECT_GE(role.crews, 0.95 * places) << to_string(method) << ", " << voxels << " voxels";
         }
@@ -136,6 +140,23 @@ TEST(GpuSumMethods, KeepTheirExpectedErrorOnAGrid) {
               error_margin(c.voxels) * outcome.expected_error)
         << outcome.method;
   });
+}
+
+TEST(GpuSumPartners, FinishEveryTileWhicheverRoleIsAhead) {
+  SKIP_WITHOUT_GPU();
+  const Case c{.voxels = 700'001, .samples = 130, .columns = 2};
+  const apps::sum::Input input = input_of(c);
+  for (const char* spelling : {"mix:11,shares=0.2/0.8", "mix:11,shares=0.8/0.2"}) {
+    const Extent extent{.samples = 130, .voxels = 700'001, .form = {3, 2, Element::c64, false}};
+    ASSERT_TRUE(
+        complete(parse_method(spelling), extent, limits_of(Device::cuda)).fitted.has_partners);
+    FourierSum plan = plan_for(c, input, Device::cuda);
+    plan.set_method(spelling);
+    const Outcome outcome = execute_case(plan, c, input, Device::cuda);
+    EXPECT_LE(quality_of(c, input, outcome.out).error, c.tolerance) << outcome.method;
+    EXPECT_TRUE(execute_case(plan, c, input, Device::cuda).out.bytes == outcome.out.bytes)
+        << outcome.method;
+  }
 }
 
 TEST(GpuSumPlansForOlderGpus, KeepTheTolerance) {

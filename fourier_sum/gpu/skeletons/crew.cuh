@@ -11,7 +11,7 @@
 //   pack(sample, run, slot)  one thread stores one sample in the form that add() reads
 //   Worker(arguments, table, first_voxel)    a warp takes up a tile
 //   add(stage, runs)         it adds some packed runs to its sums
-//   flush(store)             it calls store(voxel in the tile, column, sum), and clears its sums
+//   flush(totals, store)     it calls store(total, sum) for its tile's totals, and clears its sums
 #pragma once
 
 #include "fourier_sum/gpu/skeletons/ring.cuh"
@@ -39,6 +39,23 @@ struct Stretch {
   }
 };
 
+/// With kHasPartners, two roles take the same whole spans, so each warp has a partner in the other
+/// role that sums the same tiles. Whichever ends a tile second finishes it, and no kernel has to
+/// join the totals. `lead` counts the tiles by which the first role's warp is ahead.
+template <int kRoleIndex>
+__device__ bool ends_tile_second(int* lead) {
+  constexpr int kStep = kRoleIndex == 0 ? 1 : -1;
+  int before = 0;
+  __syncwarp();
+  if (lane() == 0) {
+    asm volatile("atom.acq_rel.cta.shared.add.s32 %0, [%1], %2;"
+                 : "=r"(before)
+                 : "r"(shared_address(lead)), "n"(kStep)
+                 : "memory");
+  }
+  return __shfl_sync(kAllLanes, before, 0) * kStep < 0;
+}
+
 /// The role's table starts at kSharedOffset in shared memory, and its crews' rings follow.
 template <class Work, int kRoleIndex, int kFirstWarp, int kRoleWarps, int kSharedOffset,
           int kHostRunBytes, int kHostTableBytes>
@@ -54,8 +71,10 @@ struct Role {
   static __device__ void prepare(char* shared, int warp) {
     Worker::fill_table(shared + kSharedOffset);
     if (has(warp)) Stages::initialise(ring_memory(shared, warp), warp % kGroups);
+    if (kHasPartners && kIndex == 0 && has(warp) && lane() == 0) *lead(shared, warp) = 0;
   }
 
+  template <class Roles>
   static __device__ void sum(const Arguments& arguments, char* shared, int warp) {
     const RoleWork& work = arguments.roles[kIndex];
     // Neighbouring crews are in different blocks, so a small sum spreads over the whole GPU.
@@ -88,9 +107,6 @@ struct Role {
       const int first_voxel = span * kSpanVoxels + member * kTileVoxels;
       const int span_end = span == last_span ? last_end : work.runs;
       const bool is_whole = kRoles == 1 && run == 0 && span_end == work.runs;
-      const auto totals = [&] {
-        return span_totals(work, crew, span, span == first_span) + member * kTileVoxels * kColumns;
-      };
       Worker worker(arguments, shared + kSharedOffset, first_voxel);
       prefetch_tile(arguments.x, first_voxel + kSpanVoxels);
       bool is_first_flush = true;
@@ -102,13 +118,18 @@ struct Role {
           ring.release();
           run += kStageRuns;
         } while (run < flush_end);
-        Complex<Total>* const target = totals();
-        worker.flush([&](int voxel, int column, auto sum) {
-          add_to_total(target + voxel * kColumns + column, sum, is_first_flush);
-        });
+        Complex<Total>* const target =
+            span_totals(work, crew, span, span == first_span) + member * kTileVoxels * kColumns;
+        if (is_first_flush) {
+          worker.flush(target, [](auto* total, auto sum) { *total = sum.template as<Total>(); });
+        } else {
+          worker.flush(target, [](auto* total, auto sum) { add_to_total(total, sum); });
+        }
         is_first_flush = false;
       } while (run < span_end);
-      if (is_whole) finish_tile<Worker>(arguments, totals(), first_voxel);
+      if (kHasPartners ? ends_tile_second<kIndex>(lead(shared, warp)) : is_whole) {
+        finish_tile<Roles>(arguments, crew, span, span == first_span, member);
+      }
     }
   }
 
@@ -119,6 +140,10 @@ struct Role {
 
   static constexpr int kStageBytes = kStageRuns * Worker::kRunBytes;
   using Stages = Ring<kStageBytes>;
+
+  static __device__ int* lead(char* shared, int warp) {
+    return reinterpret_cast<int*>(shared) + (warp - kFirstWarp);
+  }
 
   static __device__ char* ring_memory(char* shared, int warp) {
     constexpr int kRingBytes = kRingBarrierBytes + kRingStages * kStageBytes;

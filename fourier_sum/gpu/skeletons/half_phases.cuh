@@ -61,11 +61,14 @@ class HalfPhases {
   }
 
   __device__ HalfPhases(const Arguments& arguments, int first_voxel) {
+    float dither = 0;
 #pragma unroll
     for (int i = 0; i < 2 * kRowTiles; ++i) {
       const int voxel = first_voxel + 8 * i + lane() / 4;
+      // The lanes of a quad share out the work of their next four voxels' dithers.
+      if (i % 4 == 0) dither = voxel_dither_steps(voxel + 8 * (lane() % 4));
       const Terms constants = {kOriginFactor, kDitherFactor,
-                               kDithersVoxels ? voxel_dither_steps(voxel) : 0};
+                               kDithersVoxels ? __shfl_sync(kAllLanes, dither, i % 4, 4) : 0};
       gather(
           lane() % 4, constants, [&](int axis) { return voxel_terms(arguments, axis, voxel); },
           [&](int layer, int which, Half2 word) {

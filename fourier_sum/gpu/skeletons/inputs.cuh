@@ -9,8 +9,9 @@ namespace polytrig::fourier_sum {
 
 /// Indices past the end stand for the last point, so padding has finite phases.
 __device__ inline const Coordinate* address_of(const Points& points, int axis, int index) {
-  const auto* values = static_cast<const Coordinate*>(points.coordinates);
-  return values + 1LL * axis * points.count + min(index, points.count - 1);
+  const auto* values =
+      static_cast<const Coordinate*>(points.coordinates) + 1LL * axis * points.count;
+  return values + static_cast<unsigned>(min(index, points.count - 1));
 }
 
 __device__ inline Coordinate coordinate(const Points& points, int axis, int index) {

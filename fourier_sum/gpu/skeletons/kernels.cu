@@ -47,7 +47,7 @@ extern "C" __global__ void __launch_bounds__(kWarps* kLanes, 1)
   __syncthreads();
   wait_for_previous_kernel();
   Roles::for_each([&](auto role) {
-    if (role.has(warp)) role.sum(arguments, shared, warp);
+    if (role.has(warp)) role.template sum<Roles>(arguments, shared, warp);
   });
 }
 

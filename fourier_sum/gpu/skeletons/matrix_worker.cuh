@@ -86,7 +86,8 @@ class MatrixWorker {
   }
 
   template <class Store>
-  __device__ void flush(Store store) {
+  __device__ void flush(Complex<Total>* totals, Store store) {
+    Complex<Total>* own = totals + lane() / 4 * kColumns + lane() % 4;
 #pragma unroll
     for (int i = 0; i < 2 * kRowTiles; ++i) {
 #pragma unroll
@@ -98,8 +99,7 @@ class MatrixWorker {
           sum = sum + Complex<float>{__shfl_xor_sync(kAllLanes, sum.re, 2),
                                      __shfl_xor_sync(kAllLanes, sum.im, 2)};
         }
-        const int column = 4 * tile + lane() % 4;
-        if (column < kColumns) store(8 * i + lane() / 4, column, sum);
+        if (4 * tile + lane() % 4 < kColumns) store(own + 8 * i * kColumns + 4 * tile, sum);
       }
     }
   }

@@ -107,12 +107,13 @@ class ScalarWorker {
   }
 
   template <class Store>
-  __device__ void flush(Store store) {
+  __device__ void flush(Complex<Total>* totals, Store store) {
+    Complex<Total>* own = totals + lane() * kColumns;
 #pragma unroll
     for (int v = 0; v < kVoxels; ++v) {
 #pragma unroll
       for (int column = 0; column < kColumns; ++column) {
-        store(v * kLanes + lane(), column, sums_[v][column]);
+        store(own + v * kLanes * kColumns + column, sums_[v][column]);
         sums_[v][column] = {};
       }
     }

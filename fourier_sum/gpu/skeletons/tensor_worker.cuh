@@ -54,25 +54,38 @@ class TensorWorker {
     }
   }
 
+  /// The four lanes of a quad share their voxels and hold different samples. Of each four voxels,
+  /// each lane gathers the sum for one.
   template <class Store>
-  __device__ void flush(Store store) {
+  __device__ void flush(Complex<Total>* totals, Store store) {
+    constexpr int kRows = 2 * kRowTiles;
+    Complex<Total>* own = totals + (8 * (lane() % 4) + lane() / 4) * kColumns;
 #pragma unroll
-    for (int i = 0; i < 2 * kRowTiles; ++i) {
+    for (int i = 0; i < kRows; i += 4) {
 #pragma unroll
       for (int column = 0; column < kColumns; ++column) {
-        Complex<Real>& sum = sums_[i][column];
-        const Complex<Real> total = {sum_over_quad(sum.re), sum_over_quad(sum.im)};
-        if (lane() % 4 == 0) store(8 * i + lane() / 4, column, total);
-        sum = {};
+        const auto take = [&](int row) {
+          const Complex<Real> sum = sums_[row % kRows][column];
+          sums_[row % kRows][column] = {};
+          return sum;
+        };
+        const Complex<Real> low = exchange(take(i), take(i + 1), 1);
+        const Complex<Real> high = exchange(take(i + 2), take(i + 3), 1);
+        const Complex<Real> sum = exchange(low, high, 2);
+        if (i + lane() % 4 < kRows) store(own + 8 * i * kColumns + column, sum);
       }
     }
   }
 
  private:
-  /// Four neighbouring lanes share a voxel and hold different samples.
-  static __device__ Real sum_over_quad(Real value) {
-    value += __shfl_xor_sync(kAllLanes, value, 1);
-    return value + __shfl_xor_sync(kAllLanes, value, 2);
+  /// Of two lanes that differ in `bit`, the lower gets the sum of their `first`s, and the upper
+  /// that of their `second`s.
+  static __device__ Complex<Real> exchange(Complex<Real> first, Complex<Real> second, int bit) {
+    const bool is_upper = (lane() & bit) != 0;
+    const auto part = [&](Real a, Real b) {
+      return (is_upper ? b : a) + __shfl_xor_sync(kAllLanes, is_upper ? a : b, bit);
+    };
+    return {part(first.re, second.re), part(first.im, second.im)};
   }
 
   const char* table_;

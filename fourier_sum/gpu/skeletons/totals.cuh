@@ -19,12 +19,10 @@ __device__ inline Complex<Total>* span_totals(const RoleWork& work, int crew, in
 }
 
 template <class Real>
-__device__ void add_to_total(Complex<Total>* total, Complex<Real> sum, bool is_first) {
+__device__ void add_to_total(Complex<Total>* total, Complex<Real> sum) {
   const Complex<Total> value = sum.template as<Total>();
   // No other thread adds here. An atomic only saves waiting for the old value.
-  if (is_first) {
-    *total = value;
-  } else if constexpr (kArchitecture >= 90 && sizeof(Total) == sizeof(float)) {
+  if constexpr (kArchitecture >= 90 && sizeof(Total) == sizeof(float)) {
     asm volatile("red.global.add.v2.f32 [%0], {%1, %2};"
                  :
                  : "l"(total), "f"(float(value.re)), "f"(float(value.im))
@@ -73,11 +71,13 @@ __device__ inline void write_result(const Arguments& arguments, int voxel, int c
                                                     times_power_of_two(scaled.im, exponent)};
 }
 
-/// A warp turns the totals of its own tile into results.
-template <class Worker>
-__device__ void finish_tile(const Arguments& arguments, const Complex<Total>* totals,
-                            int first_voxel) {
+/// A warp turns the totals of its own tile into results. Every role must have summed the whole
+/// span, with the crew of this number.
+template <class Roles>
+__device__ void finish_tile(const Arguments& arguments, int crew, int span, bool is_first_of_crew,
+                            int member) {
   constexpr int kCount = kTileVoxels * kColumns;
+  const int first_voxel = span * kSpanVoxels + member * kTileVoxels;
   __syncwarp();
   // Lanes must not branch apart here, or the main loop loses its uniform registers. A lane past the
   // end repeats the last total. Several loads are under way at once.
@@ -85,14 +85,21 @@ __device__ void finish_tile(const Arguments& arguments, const Complex<Total>* to
 #pragma unroll 1
   for (int first = 0; first < kCount; first += kBatch * kLanes) {
     const auto index = [&](int i) { return min(first + i * kLanes + lane(), kCount - 1); };
+    const auto voxel = [&](int i) { return first_voxel + index(i) / kColumns; };
     Complex<Total> sums[kBatch];
+    Roles::for_each([&](auto role) {
+      const Complex<Total>* totals =
+          span_totals(arguments.roles[role.kIndex], crew, span, is_first_of_crew) + member * kCount;
 #pragma unroll
-    for (int i = 0; i < kBatch; ++i) sums[i] = load_total(totals + index(i));
+      for (int i = 0; i < kBatch; ++i) {
+        const Complex<Total> sum = without_dither<typename decltype(role)::Worker>(
+            load_total(totals + index(i)), voxel(i));
+        sums[i] = role.kIndex == 0 ? sum : sums[i] + sum;
+      }
+    });
 #pragma unroll
-    for (int i = 0; i < kBatch; ++i) {
-      const int voxel = first_voxel + index(i) / kColumns;
-      write_result(arguments, voxel, index(i) % kColumns, without_dither<Worker>(sums[i], voxel));
-    }
+    for (int i = 0; i < kBatch; ++i)
+      write_result(arguments, voxel(i), index(i) % kColumns, sums[i]);
   }
   __syncwarp();
 }
