@@ -38,13 +38,9 @@ model() {
   "$polytrig" sfu "${@:2}" --json >"$file.part" && mv "$file.part" "$file"
 }
 
-# The large input has the size of the scattered one, so they share their tuning.
-"$polytrig" tune "${inputs[@]: -2}" --seconds 30
-# A sweep compares like with like only if all its methods are tuned, not just those that `best` tries.
-swept=(--method=sincosf --method=sincospif --method=mix:{3,5,11,13} --method=poly16:{3,5,7}
-  --method=__sinf+poly16:{3,5,7} "--method=poly:"{3,5,7,9,11,13}",reduction="{full,half,quarter})
-"$polytrig" tune "${inputs[@]: -2}" --seconds 120 "${swept[@]}"
-[[ -f $small ]] && step "$polytrig" tune -i "$small" --seconds 6 --method __sinf --method table16
+# Only the baselines are tuned, so the other figures are those that a new user gets. The large input
+# has the size of the scattered one, so they share that tuning.
+"$polytrig" tune -i scattered --seconds 8 --method __sinf --method sinf
 for sweep in "${sweeps[@]}"; do
   step "$polytrig" run "$sweep" -o "$folder/$sweep"
 done
@@ -53,6 +49,11 @@ for example in "${examples[@]}"; do
 done
 # Its status tells whether Hopper's targets were met, which says nothing on another GPU.
 benchmarks/generated_against_sinf.py --program "$polytrig" -o "$folder/generated.json" || true
+# These two need PyTorch, Triton, CuPy and nvidia-ml-py.
+peers() { PYTHONPATH=python${PYTHONPATH:+:$PYTHONPATH} python3 benchmarks/sum_against_peers.py "$@"; }
+step peers --compile-seconds 35 -o "$folder/sum-peers.json"
+step peers --problems 16x32-{alone,more-voxels,more-samples} volume --rounds 1 --energy-seconds 0 \
+  -o "$folder/sum-scaling.json"
 
 mkdir -p "$folder/sfu"
 step model unit unit "${inputs[@]}"

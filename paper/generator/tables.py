@@ -61,7 +61,9 @@ def _hard_inputs(record: Record) -> Table:
 
 def _scaling(record: Record) -> Table:
     rows = [["Samples", "Voxels", "`best` picks", "ps a pair", "vs `__sinf`", "Rel. L2"]]
+    rows[0].append("`mix:7` vs `__sinf`")
     for point in sorted(record.points("scaling", method="best"), key=pairs):
+        size = {name: point.details[name] for name in ("samples", "voxels")}
         rows.append(
             [
                 f"{point.details['samples']:,}",
@@ -70,6 +72,7 @@ def _scaling(record: Record) -> Table:
                 f"{1e9 * time_ms(point) / pairs(point):.3f}",
                 f"{speed_up(point):.2f}",
                 scientific(error(point)),
+                f"{speed_up(record.point('scaling', method='mix:7', **size)):.2f}",
             ]
         )
     return rows
