@@ -13,6 +13,7 @@ int calls_command(const Arguments& arguments);
 int sum_command(const Arguments& arguments);
 int mriq_command(const Arguments& arguments);
 int tune_command(const Arguments& arguments);
+int init_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);
 int compare_command(const Arguments& arguments);
 int sfu_command(const Arguments& arguments);

@@ -27,6 +27,7 @@ const std::vector<Command> kCommands = {
     {"sum", sum_command, "Compute a direct Fourier sum of the arrays in an .npz file"},
     {"mriq", mriq_command, "Run MRI-Q, and report its time and error"},
     {"tune", tune_command, "Find the fastest MRI-Q kernels for this GPU"},
+    {"init", init_command, "Write a config for a kernel of your own"},
     {"run", run_command, "Measure a sweep from a config file, or your own kernel"},
     {"compare", compare_command, "Say which points of a run are faster than in another"},
     {"sfu", sfu_command, "Model a cheaper special-function unit"},

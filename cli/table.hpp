@@ -10,8 +10,7 @@ namespace polytrig::cli {
 
 using TableRow = std::vector<std::string>;
 
-/// Prints rows in columns; the first row is the heading. The first `text_columns` are set to the
-/// left and the others to the right. A column without any value is left out.
+/// Prints table_text().
 void print_table(const std::vector<TableRow>& rows, std::size_t text_columns = 1);
 
 /// Bytes that are not UTF-8, as in some file names, are replaced.

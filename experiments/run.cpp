@@ -184,8 +184,9 @@ class Run {
   }
 
   Entrant examine(Job& job) {
+    job.trial->search(progress_);
     Findings findings = job.trial->examine();
-    for (const std::optional<SideFile>& file : {findings.file, findings.log}) {
+    for (const std::optional<SideFile>& file : {findings.file, findings.log, findings.patch}) {
       if (!file) continue;
       const std::string name = fmt::format("{}s/{}.{}", file->field, job.key(), file->extension);
       folder_.write(name, file->bytes);

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "experiments/axis.hpp"
+#include "polytrig/progress.hpp"
 #include "runtime/measure/timing.hpp"
 
 namespace polytrig::experiments {
@@ -37,10 +38,11 @@ struct Findings {
   /// Time and energy are multiplied by this, so that points whose runs do different amounts of work
   /// can be compared.
   double scale = 1;
-  std::optional<SideFile> log;  ///< What a simulator printed.
+  std::optional<SideFile> log;    ///< What a simulator printed.
+  std::optional<SideFile> patch;  ///< For the user's own files.
 };
 
-/// Runs one point. Its functions are called in this order, the last three only if no earlier record
+/// Runs one point. Its functions are called in this order, the last four only if no earlier record
 /// can be reused.
 class Trial {
  public:
@@ -51,6 +53,10 @@ class Trial {
 
   /// Called in parallel with other trials' compile(), and never while anything is timed.
   virtual void compile() {}
+
+  /// For a point that chooses its code by measuring. Nothing else uses the device meanwhile. It is
+  /// not called for a baseline.
+  virtual void search(const Progress& /*progress*/) {}
 
   /// Runs the point once and checks its result. Nothing else uses the device meanwhile.
   virtual Findings examine() = 0;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -110,6 +111,15 @@ const Driver& usable_driver(int ordinal) {
 
 thread_local const Driver* scoped_driver = nullptr;
 
+std::atomic<bool> is_abandoned = false;
+
+Driver without_waiting(Driver api) {
+  api.synchronize = []() -> Status { return kLaunchTimeout; };
+  api.free = [](Address) -> Status { return kLaunchTimeout; };
+  api.unload_module = api.destroy_event = [](Handle) -> Status { return kLaunchTimeout; };
+  return api;
+}
+
 }  // namespace
 
 std::string_view driver_problem() {
@@ -121,7 +131,8 @@ const Driver& driver() {
   static const Driver& first = usable_driver(0);
   thread_local const Status status = first.set_context(first.context);
   check(status, "selecting the GPU");
-  return first;
+  static const Driver abandoned = without_waiting(first);
+  return is_abandoned ? abandoned : first;
 }
 
 GpuScope::GpuScope(int ordinal) : outer_(scoped_driver) {
@@ -134,6 +145,8 @@ GpuScope::~GpuScope() {
   Handle context = nullptr;
   std::exchange(scoped_driver, outer_)->pop_context(&context);
 }
+
+void abandon_gpu() { is_abandoned = true; }
 
 void check(Status status, std::string_view action) {
   if (status == kSuccess) return;

@@ -14,7 +14,13 @@ using Status = int;
 using Handle = void*;
 using Address = std::uint64_t;
 
-enum Result : int { kSuccess = 0, kOutOfMemory = 2, kNotFound = 500 };
+enum Result : int {
+  kSuccess = 0,
+  kOutOfMemory = 2,
+  kNotFound = 500,
+  kNotReady = 600,
+  kLaunchTimeout = 702
+};
 
 enum DeviceAttribute : int {
   kClockRateKhz = 13,
@@ -105,6 +111,11 @@ class GpuScope {
  private:
   const Driver* outer_;
 };
+
+/// Gives up the first GPU, on which a kernel does not end. Only the end of the process stops that
+/// kernel, and most calls would wait for it. So from now on nothing is freed, and synchronize()
+/// fails.
+void abandon_gpu();
 
 /// Why there is no usable GPU, or an empty string.
 std::string_view driver_problem();

@@ -1,5 +1,8 @@
 #include "runtime/event.hpp"
 
+#include <chrono>
+#include <thread>
+
 #include "runtime/driver.hpp"
 
 namespace polytrig::runtime {
@@ -16,6 +19,21 @@ void Event::record() const {
 
 void Event::wait() const {
   cuda::check(cuda::driver().wait_for_event(handle_.get()), "running a kernel");
+}
+
+bool Event::wait_or_abandon(double seconds) const {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(seconds);
+  // Asking for the time of an event does not wait for it.
+  float ms = 0;
+  while (cuda::driver().elapsed_ms(&ms, handle_.get(), handle_.get()) == cuda::kNotReady) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      cuda::abandon_gpu();
+      return false;
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  wait();
+  return true;
 }
 
 double Event::ms_since(const Event& start) const {

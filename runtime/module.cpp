@@ -96,4 +96,10 @@ void Module::write_global(const std::string& name, const void* source, std::size
               "copying to the GPU");
 }
 
+void Module::write_global(const std::string& name, const DeviceBuffer& source) const {
+  cuda::check(cuda::driver().copy_on_device(global_address(name, source.bytes()), source.address(),
+                                            source.bytes()),
+              "copying a buffer");
+}
+
 }  // namespace polytrig::runtime

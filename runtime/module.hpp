@@ -8,6 +8,8 @@
 #include <string>
 #include <type_traits>
 
+#include "runtime/buffer.hpp"
+
 namespace polytrig::runtime {
 
 struct Extent {
@@ -65,6 +67,7 @@ class Module {
   /// Copies from or to a __device__ or __constant__ variable of exactly `bytes` bytes.
   void read_global(const std::string& name, void* target, std::size_t bytes) const;
   void write_global(const std::string& name, const void* source, std::size_t bytes) const;
+  void write_global(const std::string& name, const DeviceBuffer& source) const;
 
  private:
   [[nodiscard]] std::uint64_t global_address(const std::string& name, std::size_t bytes) const;

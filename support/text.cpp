@@ -1,5 +1,7 @@
 #include "support/text.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <numeric>
@@ -67,6 +69,25 @@ std::string nearest_word(std::string_view word, const std::vector<std::string>& 
   const auto distance = [&](const std::string& other) { return edit_distance(lower, other); };
   const auto nearest = std::ranges::min_element(candidates, {}, distance);
   return nearest == candidates.end() ? std::string() : *nearest;
+}
+
+std::string table_text(const std::vector<std::vector<std::string>>& rows,
+                       std::size_t text_columns) {
+  std::vector<std::string> lines(rows.size());
+  for (std::size_t column = 0; column < rows.at(0).size(); ++column) {
+    const auto is_blank = [&](const auto& row) { return row.at(column).empty(); };
+    if (std::all_of(rows.begin() + 1, rows.end(), is_blank)) continue;
+    std::size_t width = 0;
+    for (const auto& row : rows) width = std::max(width, row[column].size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      lines[i] += column < text_columns ? fmt::format("{:<{}}  ", rows[i][column], width)
+                                        : fmt::format("{:>{}}  ", rows[i][column], width);
+    }
+  }
+  std::string text;
+  for (const std::string& line : lines)
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  return text;
 }
 
 }  // namespace polytrig

@@ -25,4 +25,8 @@ std::optional<long long> parse_integer(std::string_view text);
 /// The candidate with the smallest edit distance to `word`, for "did you mean" messages.
 std::string nearest_word(std::string_view word, const std::vector<std::string>& candidates);
 
+/// Rows in columns; the first row is the heading. The first `text_columns` are set to the left and
+/// the others to the right. A column without any value is left out.
+std::string table_text(const std::vector<std::vector<std::string>>& rows, std::size_t text_columns);
+
 }  // namespace polytrig

@@ -1,7 +1,9 @@
 #include "apps/user_kernel/arguments.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -59,13 +61,78 @@ Argument bind_argument(const Data& data, const Parameter& parameter) {
   if (parameter.is_pointer() && !data.size && data.file.empty() && data.values.size() == 1) {
     refuse("so give the array's size");
   }
-  Argument argument{data.name, parameter,
-                    make_array(data, element != nullptr ? element : data.element)};
+  if (element == nullptr) element = data.element;
+  if (element == nullptr && data.file.empty()) element = parameter.common_element();
+  Argument argument{data.name, parameter, make_array(data, element)};
   if (!parameter.is_pointer() && argument.content.bytes.size() != parameter.bytes) {
     refuse(
         fmt::format("which has {} bytes, not {}", parameter.bytes, argument.content.bytes.size()));
   }
   return argument;
+}
+
+/// The data for each of the parameters or members of `owner`.
+std::vector<const Data*> in_order(const std::vector<Data>& given,
+                                  const std::vector<Parameter>& parameters,
+                                  const std::string& owner) {
+  std::vector<std::string> names(parameters.size());
+  std::ranges::transform(parameters, names.begin(), &Parameter::name);
+  const auto is_known = [&](const Data& data) {
+    return !data.name.empty() && std::ranges::count(names, data.name) == 1;
+  };
+  const bool is_by_name =
+      !given.empty() && (given[0].is_by_name || std::ranges::all_of(given, is_known));
+  std::vector<const Data*> ordered(parameters.size());
+  if (!is_by_name) {
+    if (given.size() != parameters.size()) {
+      std::vector<std::string> types(parameters.size());
+      std::ranges::transform(parameters, types.begin(), &Parameter::type);
+      throw InputError(fmt::format("the config gives {} arguments, but {} takes {}: ({})",
+                                   given.size(), owner, parameters.size(), fmt::join(types, ", ")));
+    }
+    std::ranges::transform(given, ordered.begin(), [](const Data& data) { return &data; });
+    return ordered;
+  }
+  if (std::ranges::count(names, "") > 0) {
+    refuse_data(given[0],
+                fmt::format("not all parameters of {} have names, so list them in order", owner));
+  }
+  for (const Data& data : given) {
+    if (!is_known(data)) {
+      refuse_data(data,
+                  fmt::format("{} has no such name; it has {}", owner, fmt::join(names, ", ")));
+    }
+    const Data*& slot = ordered[std::ranges::find(names, data.name) - names.begin()];
+    if (slot != nullptr) refuse_data(data, "it is given twice");
+    slot = &data;
+  }
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    if (ordered[i] != nullptr) continue;
+    throw InputError(fmt::format("{}: the config gives nothing for '{} {}' of {}", given[0].place,
+                                 parameters[i].type, names[i], owner));
+  }
+  return ordered;
+}
+
+void bind_members(const Data& data, const Parameter& parameter, std::size_t position,
+                  std::size_t offset, std::vector<Argument>& arguments) {
+  if (data.members.empty()) {
+    Argument& argument = arguments.emplace_back(bind_argument(data, parameter));
+    argument.position = position;
+    argument.offset = offset;
+    return;
+  }
+  if (parameter.is_pointer() || parameter.members.empty()) {
+    refuse_data(
+        data,
+        fmt::format("'{}' is no plain struct that is passed by value, so its keys must be among {}",
+                    parameter.type, fmt::join(kDataKeys, ", ")));
+  }
+  const auto members = in_order(data.members, parameter.members, parameter.type);
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    const Parameter& member = parameter.members[i];
+    bind_members(*members[i], member, position, offset + member.offset, arguments);
+  }
 }
 
 }  // namespace
@@ -83,18 +150,10 @@ numpy::Array make_array(const Data& data, const numpy::Element* element) {
 
 std::vector<Argument> bind_arguments(const Description& description,
                                      const std::vector<Parameter>& parameters) {
-  if (description.arguments.size() != parameters.size()) {
-    std::string types;
-    for (const Parameter& parameter : parameters)
-      types += (types.empty() ? "" : ", ") + parameter.type;
-    throw InputError(fmt::format("the config gives {} arguments, but {} takes {}: ({})",
-                                 description.arguments.size(), description.kernel,
-                                 parameters.size(), types));
-  }
+  const auto ordered = in_order(description.arguments, parameters, description.kernel);
   std::vector<Argument> arguments;
-  arguments.reserve(parameters.size());
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    arguments.push_back(bind_argument(description.arguments[i], parameters[i]));
+    bind_members(*ordered[i], parameters[i], i, 0, arguments);
   }
   return arguments;
 }

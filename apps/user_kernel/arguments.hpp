@@ -6,17 +6,21 @@
 
 namespace polytrig::apps::user_kernel {
 
+/// A parameter of the kernel, or one member of a parameter that is a struct.
 struct Argument {
   std::string name;
   Parameter parameter;
-  numpy::Array content;  ///< The value itself, or what a pointer points to.
+  numpy::Array content;      ///< The value itself, or what a pointer points to.
+  std::size_t position = 0;  ///< Among the kernel's parameters.
+  std::size_t offset = 0;    ///< Of a member, from the start of that parameter.
 };
 
 /// The data as an array of type `element`. If that is null, a file keeps its own type. Throws
 /// InputError.
 numpy::Array make_array(const Data& data, const numpy::Element* element);
 
-/// Each argument in the type of its parameter. Throws InputError if they do not match.
+/// Each argument in the type of its parameter. They are matched by name if all have the name of a
+/// parameter, and otherwise in order. Throws InputError if they do not match.
 std::vector<Argument> bind_arguments(const Description& description,
                                      const std::vector<Parameter>& parameters);
 

@@ -12,6 +12,10 @@
 
 namespace polytrig::apps::user_kernel {
 
+/// The keys with which a config fills a Data.
+inline const std::vector<std::string> kDataKeys = {"name", "type",    "size",   "value",
+                                                   "file", "uniform", "normal", "seed"};
+
 /// What an argument or a global variable holds. With only a size, it is zeros.
 struct Data {
   std::string name;
@@ -23,6 +27,8 @@ struct Data {
   std::optional<std::array<double, 2>> uniform;  ///< Random numbers in [first, second).
   std::optional<std::array<double, 2>> normal;   ///< Mean and standard deviation.
   std::uint64_t seed = 0;
+  std::vector<Data> members;  ///< Of a struct. If there are any, they are all that counts.
+  bool is_by_name = false;    ///< Whether `name` must be that of a parameter or a member.
 };
 
 struct Description {
@@ -34,6 +40,10 @@ struct Description {
   runtime::LaunchShape shape;
   std::vector<Data> arguments;
   std::vector<Data> globals;  ///< __constant__ or __device__ variables that the host would set.
+  std::vector<std::string> flags;  ///< The project's flags that shape device code, in long form.
+  std::vector<std::filesystem::path> library_folders;  ///< Headers that are never to be edited.
+  std::vector<std::filesystem::path> first_includes;   ///< As with nvcc's -include.
+  double time_limit_s = 20;                            ///< For one launch.
 };
 
 }  // namespace polytrig::apps::user_kernel

@@ -3,11 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cmath>
+#include <cstring>
+#include <nlohmann/json.hpp>
 
+#include "apps/user_kernel/probe.hpp"
+#include "apps/user_kernel/ptx.hpp"
+#include "apps/user_kernel/report.hpp"
+#include "kernels/families/family.hpp"
 #include "polytrig/error.hpp"
+#include "runtime/event.hpp"
 #include "support/hash.hpp"
 
 namespace polytrig::apps::user_kernel {
@@ -16,36 +20,70 @@ namespace {
 constexpr unsigned kRegistersOfBlock = 65536;
 constexpr unsigned kMaxRegistersOfThread = 255;
 
-/// The option that limits registers. The double-precision reference needs more of them, and the
-/// user's block must still fit on a multiprocessor.
-std::string register_limit(const runtime::Extent& block) {
+/// Past any cache, so a longer copy takes longer in proportion.
+constexpr std::size_t kMaxCopyBytes = std::size_t{128} << 20;
+constexpr runtime::TimingPlan kCopyTiming{.max_rounds = 5, .warm_up_ms = 10};
+
+unsigned thread_count_of(const runtime::Extent& block) { return block.x * block.y * block.z; }
+
+/// Of the project's flags, only its choice of contraction bears on the reference. That needs more
+/// registers than the kernel, and the user's block must still fit on a multiprocessor.
+std::vector<std::string> reference_options(const Description& description) {
+  std::vector<std::string> options = description.flags;
+  std::erase_if(options, [](const std::string& flag) { return !flag.starts_with("--fmad"); });
   // Each of the four schedulers has a quarter of the registers, and a thread gets a multiple of
   // eight.
-  const unsigned threads = (block.x * block.y * block.z + 127) / 128 * 128;
-  return fmt::format("-maxrregcount={}",
-                     std::min(kRegistersOfBlock / threads / 8 * 8, kMaxRegistersOfThread));
+  const unsigned threads = (thread_count_of(description.shape.block) + 127) / 128 * 128;
+  options.push_back(fmt::format(
+      "-maxrregcount={}", std::min(kRegistersOfBlock / threads / 8 * 8, kMaxRegistersOfThread)));
+  return options;
 }
 
-float angle_of_ordinal(int ordinal) {
-  return std::copysign(std::bit_cast<float>(std::abs(ordinal)), static_cast<float>(ordinal));
+AngleRange angles_of(const std::vector<Call>& calls) {
+  double lo = INFINITY;
+  double hi = -INFINITY;
+  for (const Call& call : calls) {
+    if (!call.seen || call.type != Type::f32 || call.site.spelling.unit != Unit::radians ||
+        !kernels::is_sinusoid({.function = call.function})) {
+      continue;
+    }
+    lo = std::min(lo, call.seen->lo);
+    hi = std::max(hi, call.seen->hi);
+  }
+  return lo <= hi ? AngleRange{static_cast<float>(lo), static_cast<float>(hi)} : AngleRange{};
 }
 
 }  // namespace
 
-Harness::Harness(Description description) : description_(std::move(description)) {
-  // Faults in the file and in the arguments can be found without a GPU, so they come first.
-  const int architecture = has_gpu() ? runtime::gpu().architecture : runtime::kOldestArchitecture;
-  const CompiledKernel reference = compile_kernel(
-      description_, reference_header(), {register_limit(description_.shape.block)}, architecture);
-  arguments_ = bind_arguments(description_, reference.parameters);
+Harness::Harness(Description description)
+    : description_(std::move(description)),
+      survey_(survey_kernel(description_, architecture_to_compile_for())),
+      arguments_(bind_arguments(description_, survey_.parameters)) {
   for (const Data& global : description_.globals)
     globals_.push_back(make_array(global, global.element));
-  runtime::require_gpu(
-      fmt::format("{} compiles and its arguments match. Running it", description_.kernel));
+  try {
+    runtime::require_gpu(
+        fmt::format("{} compiles and its arguments match. Running it", description_.kernel));
+  } catch (const InputError& error) {
+    std::string table = calls_table(calls_json(survey_));
+    table.pop_back();
+    throw InputError(fmt::format("{}\n\n{}", error.what(), table));
+  }
 
-  source_hash_ = preprocessed_hash(description_, architecture) + description_.dialect;
+  // A patch depends on the files' very text, comments included.
+  std::vector<std::string_view> parts = {survey_.source.hash, description_.dialect};
+  parts.insert(parts.end(), description_.flags.begin(), description_.flags.end());
+  for (const SourceFile& file : survey_.source.files) parts.emplace_back(file.text);
+  source_hash_ = content_hash(parts);
+
+  const Rewrite probed = with_probes(survey_, description_.kernel);
+  const Variant reference =
+      load(compile_kernel(description_, probed.header, reference_options(description_),
+                          runtime::gpu().architecture, probed.files));
   place_arguments();
-  run_reference(load(reference));
+  watch_variables(reference);
+  run_reference(reference);
+  copy_ms_ = time_copy();
 }
 
 std::string Harness::input_hash() const {
@@ -58,44 +96,72 @@ std::string Harness::input_hash() const {
   return content_hash(parts);
 }
 
+double Harness::time_copy() const {
+  std::size_t bytes = 0;
+  for (const runtime::DeviceBuffer& buffer : buffers_) bytes += buffer.bytes();
+  for (const Output& output : outputs_) {
+    const std::string& initial = output.initial.bytes;
+    const bool is_read = initial.find_first_not_of('\0') != std::string::npos;
+    if (output.is_written && (output.buffer == nullptr || is_read)) bytes += initial.size();
+  }
+  // A copy reads one half of the bytes and writes the other.
+  const std::size_t half = bytes / 2 + 1;
+  const runtime::DeviceBuffer source(std::min(half, kMaxCopyBytes));
+  const runtime::DeviceBuffer target(source.bytes());
+  const auto times = runtime::time_contenders({{[&] { target.copy_from(source); }}},
+                                              runtime::stopwatch_for(Device::cuda), kCopyTiming);
+  return times[0].median * static_cast<double>(half) / static_cast<double>(source.bytes());
+}
+
 void Harness::place_arguments() {
+  for (const Parameter& parameter : survey_.parameters)
+    parameter_bytes_.emplace_back(parameter.bytes, '\0');
+  for (std::string& bytes : parameter_bytes_) launch_arguments_.push_back(bytes.data());
   buffers_.resize(arguments_.size());
-  addresses_.resize(arguments_.size());
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
-    const Parameter& parameter = arguments_[i].parameter;
-    std::string& bytes = arguments_[i].content.bytes;
-    launch_arguments_.push_back(parameter.is_pointer() ? static_cast<void*>(&addresses_[i])
-                                                       : bytes.data());
-    if (!parameter.is_pointer() || bytes.empty()) continue;
+    const Argument& argument = arguments_[i];
+    const std::string& bytes = argument.content.bytes;
+    char* place = &parameter_bytes_[argument.position][argument.offset];
+    if (!argument.parameter.is_pointer()) std::ranges::copy(bytes, place);
+    if (!argument.parameter.is_pointer() || bytes.empty()) continue;
     buffers_[i] = runtime::DeviceBuffer(bytes.size());
     buffers_[i].copy_from_host(bytes.data());
-    addresses_[i] = buffers_[i].address();
-    if (parameter.type.ends_with(" const*")) continue;
-    outputs_.push_back({.argument = i, .initial = runtime::DeviceBuffer(bytes.size())});
-    outputs_.back().initial.copy_from(buffers_[i]);
+    const std::uint64_t address = buffers_[i].address();
+    std::memcpy(place, &address, sizeof address);
+    if (argument.parameter.type.ends_with(" const*")) continue;
+    outputs_.push_back({.buffer = &buffers_[i], .initial = argument.content});
+  }
+}
+
+void Harness::watch_variables(const Variant& variant) {
+  for (const Parameter& variable : survey_.variables) {
+    if (!variant.symbols.contains(variable.name)) continue;
+    const numpy::Element* element = variable.common_element();
+    for (const Data& global : description_.globals) {
+      if (global.name == variable.name) element = global.element;
+    }
+    // Without a type, the bytes are compared as numbers, which makes nearly any change too large.
+    if (element == nullptr) element = &numpy::element_named("u8");
+    numpy::Array initial = numpy::zeros(*element, variable.bytes / element->bytes);
+    variant.module.read_global(variant.symbols.at(variable.name), initial.bytes.data(),
+                               initial.bytes.size());
+    outputs_.push_back({.variable = variable.name, .initial = std::move(initial)});
   }
 }
 
 void Harness::run_reference(const Variant& variant) {
   try {
-    launch(variant);
-    runtime::synchronize();
+    run_once(variant);
+  } catch (const InputError&) {
+    throw;
   } catch (const std::runtime_error& error) {
     throw InputError(
         fmt::format("{} does not run; check its launch shape and its arrays' sizes. {}",
                     description_.kernel, error.what()));
   }
-  std::array<int, 2> bounds{};
-  variant.module.read_global("polytrig_angle_bounds", bounds.data(), sizeof bounds);
-  if (bounds[0] > bounds[1]) {
-    throw InputError(
-        fmt::format("{} called none of sinf, cosf and sincosf with a finite angle; other "
-                    "spellings, such as sin "
-                    "and __sinf, are left as they are",
-                    description_.kernel));
-  }
-  angles_ = {angle_of_ordinal(bounds[0]), angle_of_ordinal(bounds[1])};
-  for (Output& output : outputs_) output.reference = download(output);
+  read_probes(variant.module, survey_);
+  angles_ = angles_of(survey_.calls);
+  for (Output& output : outputs_) output.reference = download(variant, output);
   if (std::ranges::none_of(outputs_, &Output::is_written)) {
     throw InputError(fmt::format("{} changed none of its arrays, so there is nothing to compare",
                                  description_.kernel));
@@ -104,44 +170,89 @@ void Harness::run_reference(const Variant& variant) {
 
 Variant Harness::load(const CompiledKernel& compiled) const {
   const runtime::Module module(compiled.cubin);
-  const runtime::Kernel kernel = module.kernel(compiled.symbol);
-  kernel.allow_shared_bytes(description_.shape.shared_bytes);
-  for (std::size_t i = 0; i < globals_.size(); ++i) {
-    const std::string& bytes = globals_[i].bytes;
-    module.write_global(description_.globals[i].name, bytes.data(), bytes.size());
+  Variant variant{module, module.kernel(compiled.symbol)};
+  variant.kernel.allow_shared_bytes(description_.shape.shared_bytes);
+  for (const std::string& symbol : read_ptx_symbols(compiled.ptx).variables) {
+    variant.symbols[demangled(symbol)] = symbol;
   }
-  return {module, kernel};
+  for (std::size_t i = 0; i < globals_.size(); ++i) {
+    const std::string& name = description_.globals[i].name;
+    const std::string& bytes = globals_[i].bytes;
+    module.write_global(variant.symbols.try_emplace(name, name).first->second, bytes.data(),
+                        bytes.size());
+  }
+  return variant;
 }
 
 Variant Harness::build(const std::string& header, const std::vector<std::string>& options) const {
   return load(compile_kernel(description_, header, options, runtime::gpu().architecture));
 }
 
+Variant Harness::build(const Replacements& replacements,
+                       const std::vector<std::string>& options) const {
+  const Rewrite code = rewrite(survey_, description_.kernel, replacements);
+  return load(
+      compile_kernel(description_, code.header, options, runtime::gpu().architecture, code.files));
+}
+
+bool Harness::fits(const Variant& variant) const {
+  const runtime::LaunchShape& shape = description_.shape;
+  return variant.kernel.resident_blocks(static_cast<int>(thread_count_of(shape.block)),
+                                        shape.shared_bytes) > 0;
+}
+
 void Harness::launch(const Variant& variant) {
   variant.kernel.launch_with(description_.shape, launch_arguments_.data());
 }
 
-void Harness::restore() const {
+void Harness::run_once(const Variant& variant) {
+  const runtime::Event end;
+  launch(variant);
+  end.record();
+  if (!end.wait_or_abandon(description_.time_limit_s)) {
+    throw InputError(
+        fmt::format("{} did not end within {:g} s, and was given up. Check its arguments, or raise "
+                    "time_limit in [kernel]",
+                    description_.kernel, description_.time_limit_s));
+  }
+  runtime::synchronize();
+}
+
+void Harness::restore(const Variant& variant) const {
   for (const Output& output : outputs_) {
-    if (output.is_written) buffers_[output.argument].copy_from(output.initial);
+    if (!output.is_written) continue;
+    if (output.buffer != nullptr) {
+      output.buffer->copy_from(output.initial_on_gpu);
+    } else {
+      variant.module.write_global(variant.symbols.at(output.variable), output.initial_on_gpu);
+    }
   }
 }
 
-numpy::Array Harness::download(Output& output) const {
-  const numpy::Array& initial = arguments_[output.argument].content;
-  numpy::Array array = numpy::zeros(*initial.element, initial.size());
-  buffers_[output.argument].copy_to_host(array.bytes.data());
-  output.is_written |= array.bytes != initial.bytes;
+numpy::Array Harness::download(const Variant& variant, Output& output) {
+  numpy::Array array = numpy::zeros(*output.initial.element, output.initial.size());
+  if (output.buffer != nullptr) {
+    output.buffer->copy_to_host(array.bytes.data());
+  } else if (const auto symbol = variant.symbols.find(output.variable);
+             symbol != variant.symbols.end()) {
+    variant.module.read_global(symbol->second, array.bytes.data(), array.bytes.size());
+  } else {
+    return output.initial;  // The compiler has folded it into the code.
+  }
+  if (!output.is_written && array.bytes != output.initial.bytes) {
+    output.is_written = true;
+    output.initial_on_gpu = runtime::DeviceBuffer(array.bytes.size());
+    output.initial_on_gpu.copy_from_host(output.initial.bytes.data());
+  }
   return array;
 }
 
 Deviation Harness::check(const Variant& variant) {
-  restore();
-  launch(variant);
-  runtime::synchronize();
+  restore(variant);
+  run_once(variant);
   Deviation worst;
   for (Output& output : outputs_) {
-    const Deviation deviation = deviation_of(download(output), output.reference);
+    const Deviation deviation = deviation_of(download(variant, output), output.reference);
     worst = {std::max(worst.rel_l2_error, deviation.rel_l2_error),
              std::max(worst.max_abs_error, deviation.max_abs_error)};
   }
@@ -149,7 +260,7 @@ Deviation Harness::check(const Variant& variant) {
 }
 
 runtime::Contender Harness::contender(const Variant& variant) {
-  return {[this, &variant] { launch(variant); }, [this] { restore(); }};
+  return {[this, &variant] { launch(variant); }, [this, &variant] { restore(variant); }};
 }
 
 }  // namespace polytrig::apps::user_kernel

@@ -1,8 +1,11 @@
 #include "apps/user_kernel/nvcc.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iomanip>
+#include <sstream>
 
 #include "apps/embedded.hpp"
 #include "polytrig/error.hpp"
@@ -17,15 +20,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The two variables instantiate the kernel and its signature, whose symbols the PTX then shows.
 constexpr const char* kUnitText = R"({}
 {}
 #line 1 "the config's defines"
-{}#include "{}"
-#line 1 "the config's kernel name"
-__device__ auto polytrig_kernel = {};
-__device__ auto polytrig_parameters = polytrig_signature_of<decltype(polytrig_kernel)>::polytrig_address;
+{}#line 1 "the config's kernel name"
+{}
 )";
+
+/// The two variables instantiate the kernel and its signature, whose symbols the PTX then shows.
+constexpr const char* kKernelQuery = R"(__device__ auto polytrig_kernel = {};
+__device__ auto polytrig_parameters = polytrig_signature_of<decltype(polytrig_kernel)>::polytrig_address;)";
+
+/// How the links to the user's own folders are named.
+constexpr const char* kOwnLink = "folder";
 
 /// Later errors mostly follow from the first.
 constexpr std::size_t kMaxMessageBytes = 4000;
@@ -64,26 +71,41 @@ std::string define_lines(const std::vector<std::string>& defines) {
   return lines;
 }
 
-/// One run of nvcc, in a folder where the user's folders are links with plain names.
+/// Some projects list the Toolkit's own headers among their folders.
+bool holds_toolkit_headers(const fs::path& folder) {
+  return exists(folder / "cuda_runtime.h") || exists(folder / "cuda/std/cmath");
+}
+
+/// One run of nvcc, in a folder where the user's folders are links with plain names. With edited
+/// files, the links lead into a tree of copies.
 class Compilation {
  public:
-  Compilation(const Description& description, const std::string& header) : file_(description.file) {
-    polytrig::file_size(file_);
-    const std::string name = file_.filename();
-    if (name.find_first_of("\"\n\r") != std::string::npos) {
-      throw InputError(
-          fmt::format("C++ cannot include '{}': its name has a quote or a line break", name));
-    }
-    const std::string source_link = link_to(file_.parent_path());
+  /// `query` is the code that follows the user's file.
+  Compilation(const Description& description, const std::string& header, const std::string& query,
+              const std::vector<SourceFile>& files = {})
+      : file_(description.file), has_copies_(!files.empty()) {
     options_ = {"-std=" + description.dialect, "--expt-relaxed-constexpr", "--extended-lambda",
                 "-w"};
-    for (const fs::path& folder : description.include_folders)
-      options_.push_back("-I" + link_to(folder));
+    const std::string own_include = include_line(file_);
+    std::string opening = define_lines(description.defines);
+    for (const fs::path& file : description.first_includes) opening += include_line(file);
+    for (const fs::path& folder : description.include_folders) {
+      options_.push_back("-I" + link_to(folder, !holds_toolkit_headers(folder)));
+    }
+    for (const fs::path& folder : description.library_folders) {
+      options_.push_back("-I" + link_to(folder, false));
+    }
+    for (const SourceFile& file : files) {
+      for (const std::string& route : file.routes) {
+        fs::path way = folder_.path();
+        for (const fs::path& step : fs::path(route).parent_path()) create_directory(way /= step);
+        write_file(path(route), file.text);
+      }
+    }
     write_file(path("unit.cu"),
                fmt::format(kUnitText, header,
                            embedded_files().at("apps/user_kernel/skeletons/signature.cuh"),
-                           define_lines(description.defines), source_link + '/' + name,
-                           description.kernel));
+                           opening + own_include, query));
   }
 
   /// Returns the file that nvcc makes. Its intermediate files stay in the folder.
@@ -113,17 +135,32 @@ class Compilation {
   }
 
  private:
-  std::string link_to(const fs::path& folder) {
-    const fs::path target = absolute(folder / ".");
+  std::string include_line(const fs::path& file) {
+    polytrig::file_size(file);
+    const std::string name = file.filename();
+    if (name.find_first_of("\"\n\r") != std::string::npos) {
+      throw InputError(
+          fmt::format("C++ cannot include '{}': its name has a quote or a line break", name));
+    }
+    return fmt::format("#include \"{}/{}\"\n", link_to(file.parent_path(), true), name);
+  }
+
+  std::string link_to(const fs::path& folder, bool is_own) {
+    fs::path target = absolute(folder / ".");
     if (!is_directory(target))
       throw InputError(fmt::format("'{}' is not a folder", folder.string()));
-    const fs::path link = path(fmt::format("folder{}", links_.size()));
+    if (is_own && has_copies_) {
+      target = path("copies") / canonical(target).relative_path();
+      create_directories(target);
+    }
+    const fs::path link = path(fmt::format("{}{}", is_own ? kOwnLink : "library", links_.size()));
     create_directory_symlink(target, link);
     return links_.emplace_back(link, folder).first;
   }
 
   TemporaryFolder folder_;
   fs::path file_;
+  bool has_copies_;
   std::vector<std::pair<std::string, fs::path>> links_;
   std::vector<std::string> options_;
 };
@@ -135,6 +172,43 @@ std::string symbol_held_by(const std::string& ptx, const std::string& variable) 
   if (found == std::string::npos) throw std::runtime_error("nvcc's PTX lacks " + variable);
   const std::size_t start = found + opening.size();
   return ptx.substr(start, ptx.find(';', start) - start);
+}
+
+CompiledKernel kernel_in(const Description& description, std::string ptx, std::string cubin) {
+  const std::string symbol = symbol_held_by(ptx, "polytrig_kernel");
+  if (ptx.find(".entry " + symbol + '(') == std::string::npos) {
+    throw InputError(fmt::format("'{}' is not a __global__ function defined in {}",
+                                 description.kernel, description.file.string()));
+  }
+  auto parameters = parse_signature(symbol_held_by(ptx, "polytrig_parameters"));
+  return {std::move(cubin), symbol, std::move(parameters), std::move(ptx)};
+}
+
+/// The file of the preprocessor's line `# 12 "FILE" 2`.
+std::string marked_file(const std::string& line) {
+  std::string file;
+  std::istringstream(line.substr(std::min(line.find('"'), line.size()))) >> std::quoted(file);
+  return file;
+}
+
+void note_file(std::vector<SourceFile>& files, const Compilation& compilation,
+               const std::string& marked) {
+  const std::string route = marked.substr(compilation.path("").string().size());
+  for (SourceFile& file : files) {
+    if (std::ranges::count(file.routes, route) > 0) return;
+    if (equivalent(file.path, marked)) return file.routes.push_back(route);
+  }
+  const fs::path path = compilation.with_user_paths(marked);
+  files.push_back({path, read_file(path), {route}});
+}
+
+void note_macro(Aliases& aliases, const std::string& line) {
+  const std::vector<std::string> words = split(line, ' ');
+  if (words.size() < 2) return;
+  aliases.erase(words[1]);
+  if (words[0] != "#define" || words.size() != 3 || words[1].ends_with(')')) return;
+  const auto chained = aliases.find(words[2]);
+  aliases[words[1]] = chained != aliases.end() ? chained->second : words[2];
 }
 
 }  // namespace
@@ -151,30 +225,62 @@ const std::string& nvcc_version() {
   return version;
 }
 
-CompiledKernel compile_kernel(const Description& description, const std::string& header,
-                              const std::vector<std::string>& options, int architecture) {
-  const Compilation compilation(description, header);
-  CompiledKernel compiled{.cubin = compilation.run("-cubin", architecture, options)};
-  const std::string ptx = read_file(compilation.path("unit.ptx"));
-  compiled.symbol = symbol_held_by(ptx, "polytrig_kernel");
-  if (ptx.find(".entry " + compiled.symbol + '(') == std::string::npos) {
-    throw InputError(fmt::format("'{}' is not a __global__ function defined in {}",
-                                 description.kernel, description.file.string()));
-  }
-  compiled.parameters = parse_signature(symbol_held_by(ptx, "polytrig_parameters"));
-  return compiled;
-}
-
-std::string preprocessed_hash(const Description& description, int architecture) {
-  const Compilation compilation(description, "");
-  const std::vector<std::string> lines = split(compilation.run("-E", architecture), '\n');
-  std::string code;
-  for (const std::string& line : lines) {
-    if (!line.empty() && !line.starts_with("# ")) code += line + '\n';
+Preprocessed preprocess(const Description& description, int architecture) {
+  const Compilation compilation(description, "", "");
+  Preprocessed unit;
+  note_file(unit.files, compilation,
+            compilation.path(fmt::format("{}0", kOwnLink)) / description.file.filename());
+  std::string all_code;
+  bool is_own = false;
+  bool is_config = false;
+  // -dD keeps the definitions of macros in the output.
+  for (const std::string& line :
+       split(compilation.run("-E", architecture, {"-Xcompiler=-dD"}), '\n')) {
+    if (line.starts_with("# ")) {
+      const std::string file = marked_file(line);
+      is_own = file.starts_with(compilation.path(kOwnLink).string());
+      is_config = file == "the config's defines";
+      if (is_own) note_file(unit.files, compilation, file);
+    } else if (line.starts_with("#define") || line.starts_with("#undef")) {
+      if (is_own || is_config) note_macro(unit.aliases, line);
+    } else if (!line.empty()) {
+      all_code += line + '\n';
+      if (is_own && !line.starts_with('#')) unit.code += line + '\n';
+    }
   }
   // __FILE__ would bring in the temporary folder's name.
-  replace_everywhere(code, compilation.path(""), "");
-  return content_hash({code});
+  replace_everywhere(all_code, compilation.path(""), "");
+  unit.hash = content_hash({all_code});
+  return unit;
+}
+
+CompiledKernel compile_kernel(const Description& description, const std::string& header,
+                              const std::vector<std::string>& options, int architecture,
+                              const std::vector<SourceFile>& files) {
+  const Compilation compilation(description, header, fmt::format(kKernelQuery, description.kernel),
+                                files);
+  std::string cubin = compilation.run("-cubin", architecture, options);
+  return kernel_in(description, read_file(compilation.path("unit.ptx")), std::move(cubin));
+}
+
+CompiledKernel compile_to_ptx(const Description& description, const std::string& header,
+                              int architecture, const std::vector<SourceFile>& files) {
+  const Compilation compilation(description, header, fmt::format(kKernelQuery, description.kernel),
+                                files);
+  return kernel_in(description, compilation.run("-ptx", architecture), "");
+}
+
+std::vector<Parameter> types_of(const Description& description,
+                                const std::vector<std::string>& expressions, int architecture) {
+  std::vector<std::string> items(expressions.size());
+  std::ranges::transform(expressions, items.begin(), [](const std::string& expression) {
+    return fmt::format("polytrig_parameter<decltype({0}), sizeof({0})>", expression);
+  });
+  const Compilation compilation(
+      description, "",
+      fmt::format("__device__ auto polytrig_types = polytrig_signature<{}>;",
+                  fmt::join(items, ", ")));
+  return parse_signature(symbol_held_by(compilation.run("-ptx", architecture), "polytrig_types"));
 }
 
 }  // namespace polytrig::apps::user_kernel

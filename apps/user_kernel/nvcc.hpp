@@ -1,7 +1,10 @@
 // Users' files are compiled by nvcc, not NVRTC, since real ones have host code and standard
 // headers. nvcc passes its arguments through a shell, so none of the user's text is put among them.
+// These functions throw InputError with the compiler's messages, which name the user's own files
+// and lines. They are safe to call from several threads at once.
 #pragma once
 
+#include "apps/user_kernel/call_sites.hpp"
 #include "apps/user_kernel/description.hpp"
 #include "apps/user_kernel/signature.hpp"
 
@@ -11,19 +14,41 @@ namespace polytrig::apps::user_kernel {
 /// it.
 const std::string& nvcc_version();
 
+/// The kernel's file, or a header of the user's own that it includes.
+struct SourceFile {
+  std::filesystem::path path;
+  std::string text;
+  std::vector<std::string> routes;  ///< The paths by which a compilation reaches it.
+};
+
+struct Preprocessed {
+  std::vector<SourceFile> files;  ///< The kernel's own file is the first.
+  std::string code;               ///< What those files expand to.
+  Aliases aliases;
+  std::string hash;  ///< Of the whole unit, so it covers all that the file includes.
+};
+
+Preprocessed preprocess(const Description& description, int architecture);
+
 struct CompiledKernel {
   std::string cubin;
   std::string symbol;
   std::vector<Parameter> parameters;
+  std::string ptx;
 };
 
-/// Compiles the file as it is, after `header`. Throws InputError with the compiler's messages,
-/// which name the user's own files and lines. Safe to call from several threads at once.
+/// Compiles the file after `header`. If `files` are given, they are those of preprocess(), and
+/// their texts are compiled in place of what is on disk.
 CompiledKernel compile_kernel(const Description& description, const std::string& header,
-                              const std::vector<std::string>& options, int architecture);
+                              const std::vector<std::string>& options, int architecture,
+                              const std::vector<SourceFile>& files = {});
 
-/// A hash of the preprocessed file, which thus covers all that it includes. Throws as
-/// compile_kernel does.
-std::string preprocessed_hash(const Description& description, int architecture);
+/// The same without the cubin, which is quicker.
+CompiledKernel compile_to_ptx(const Description& description, const std::string& header,
+                              int architecture, const std::vector<SourceFile>& files);
+
+/// The type and the size of each expression, as they are at the end of the user's file.
+std::vector<Parameter> types_of(const Description& description,
+                                const std::vector<std::string>& expressions, int architecture);
 
 }  // namespace polytrig::apps::user_kernel

@@ -52,6 +52,8 @@ static __host__ __device__ __forceinline__ void polytrig_sincosf(float x, float 
 constexpr const char* kHeaderOpening = R"(// polytrig substitute, format 1: {}
 // In device code after this header, it takes the place of sinf, cosf and sincosf. Include it before
 // your kernel, or leave your file as it is and compile with  nvcc -include THIS_FILE.
+// It reaches those three names in EVERY kernel of the file and of what the file includes, measured or
+// not, and no other spelling, such as sin or sinpif.
 // The kernel's angles were seen to run from {} to {}.
 )";
 
@@ -64,7 +66,8 @@ const Family& family_named(std::string_view name) {
   const auto* found = std::ranges::find(kFamilies, name, &Family::name);
   if (found != kFamilies.end()) return *found;
   throw InputError(
-      fmt::format("unknown method '{}'; the methods are original, sincosf, __sinf, "
+      fmt::format("unknown method '{}'; the methods are original, fast_math, per_call, "
+                  "per_call+fast_math, sincosf, __sinf, "
                   "poly:DEGREE, mix:DEGREE and within:ERROR",
                   name));
 }
@@ -124,11 +127,6 @@ std::string substitute_header(const Substitute& substitute, const AngleRange& an
     opening += '\n' + generate(request_for(substitute, domain_limit(angles)), device).header;
   }
   return redirecting_header(opening, family.body);
-}
-
-std::string reference_header() {
-  return redirecting_header(embedded_files().at("apps/user_kernel/skeletons/probe.cuh"),
-                            "polytrig_reference(x, sine, cosine);");
 }
 
 }  // namespace polytrig::apps::user_kernel

@@ -1,5 +1,5 @@
-// A substitute takes the place of sinf, cosf and sincosf. It is a header that is included before
-// the user's file, so the code that is measured is the code that the user gets.
+// A substitute for a whole file takes the place of every sinf, cosf and sincosf in it. It is a
+// header that is included before the file, which thus needs no edit.
 #pragma once
 
 #include <optional>
@@ -38,9 +38,5 @@ double domain_limit(const AngleRange& angles);
 /// `device`, on every angle of its domain.
 std::string substitute_header(const Substitute& substitute, const AngleRange& angles,
                               Device device);
-
-/// The header for the reference run. It computes in double precision, and records the range of the
-/// angles in polytrig_angle_bounds.
-std::string reference_header();
 
 }  // namespace polytrig::apps::user_kernel

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <limits>
 
+#include "apps/user_kernel/flags.hpp"
 #include "experiments/option_axes.hpp"
 #include "support/text.hpp"
 
@@ -14,8 +15,11 @@ namespace polytrig::experiments {
 namespace {
 
 using apps::user_kernel::Data;
+using apps::user_kernel::kDataKeys;
 
 constexpr double kUsualKernelBudget = 1e-4;
+constexpr double kUsualSearchSeconds = 120;
+constexpr double kLongestSeconds = 86400;
 constexpr double kLargestNumber = std::numeric_limits<double>::max();
 /// Values pass through a double, which holds every integer up to this.
 constexpr long long kLargestInteger = 1LL << 53;
@@ -110,14 +114,43 @@ void read_data_source(const Entry& table, const Config& config, Data& data) {
   }
 }
 
-/// `position` counts from 1. It is the default seed, so that no two arrays get the same values.
-Data data_of(const Entry& entry, std::size_t position, const Config& config) {
-  Data data{.name = fmt::format("argument {}", position), .place = entry.place, .seed = position};
+/// Whether the keys are the user's own names of parameters or members, and not those of one datum.
+bool names_its_parts(const Entry& entry) {
+  if (entry.kind != Entry::Kind::table || entry.children.empty()) return false;
+  const auto is_table = [](const Entry& child) { return child.kind == Entry::Kind::table; };
+  const auto is_data_key = [](const Entry& child) {
+    return std::ranges::count(kDataKeys, plain_key(child.key)) > 0;
+  };
+  return std::ranges::any_of(entry.children, is_table) ||
+         std::ranges::none_of(entry.children, is_data_key);
+}
+
+Data data_of(const Entry& entry, std::size_t& position, const Config& config);
+
+std::vector<Data> named_data(const Entry& table, std::size_t& position, const Config& config) {
+  std::vector<Data> parts;
+  for (const Entry& child : table.children) {
+    Data& part = parts.emplace_back(data_of(child, position, config));
+    part.name = child.key;
+    part.is_by_name = true;
+  }
+  return parts;
+}
+
+/// `position` counts what has been read. It is the default seed, so that no two arrays get the same
+/// values.
+Data data_of(const Entry& entry, std::size_t& position, const Config& config) {
+  Data data{.name = fmt::format("argument {}", ++position), .place = entry.place};
+  data.seed = position;
+  if (names_its_parts(entry)) {
+    data.members = named_data(entry, position, config);
+    return data;
+  }
   if (entry.kind != Entry::Kind::table) {
     for (const Entry& item : entry.items()) data.values.push_back(data_value(item));
     return data;
   }
-  entry.allow_only({"name", "type", "size", "value", "file", "uniform", "normal", "seed"});
+  entry.allow_only(kDataKeys);
   if (const Entry* name = entry.find("name")) data.name = one_line_of(*name);
   if (const Entry* type = entry.find("type")) {
     const std::string word = type->word();
@@ -127,6 +160,23 @@ Data data_of(const Entry& entry, std::size_t position, const Config& config) {
   if (const Entry* seed = entry.find("seed")) data.seed = seed->integer(0, kLargestInteger);
   read_data_source(entry, config, data);
   return data;
+}
+
+/// Each source of flags overrides those before it.
+void read_project_flags(const Entry& table, const Config& config,
+                        apps::user_kernel::Description& description) {
+  namespace user_kernel = apps::user_kernel;
+  if (const Entry* entry = table.find("compile_commands")) {
+    const std::filesystem::path path = config.folder / entry->text();
+    entry->blame([&] { user_kernel::add_compile_command(description, path); });
+  }
+  if (const Entry* entry = table.find("flags")) {
+    std::string command;
+    for (const Entry& item : entry->items()) command += item.text() + ' ';
+    entry->blame([&] {
+      user_kernel::add_flags(description, user_kernel::shell_words(command), config.folder);
+    });
+  }
 }
 
 }  // namespace
@@ -140,10 +190,14 @@ apps::user_kernel::Description kernel_description(const Config& config) {
     if (const Entry* entry = table.find(key)) entry->refuse("move it above [kernel]");
   }
   table.allow_only({"file", "name", "template", "include", "define", "std", "grid", "block",
-                    "shared_bytes", "arguments", "globals"});
+                    "shared_bytes", "arguments", "globals", "flags", "compile_commands",
+                    "time_limit"});
   apps::user_kernel::Description description{.file = config.folder / table.at("file").text(),
                                              .kernel = kernel_expression(table),
                                              .shape = launch_shape(table)};
+  read_project_flags(table, config, description);
+  if (const Entry* entry = table.find("time_limit"))
+    description.time_limit_s = entry->number(0.001, kLongestSeconds);
   for (const Entry& item : table.items_of("include")) {
     description.include_folders.push_back(config.folder / item.text());
   }
@@ -152,11 +206,15 @@ apps::user_kernel::Description kernel_description(const Config& config) {
     description.dialect = entry->choice({"c++17", "c++20"});
 
   std::size_t position = 0;
-  for (const Entry& item : table.items_of("arguments")) {
-    description.arguments.push_back(data_of(item, ++position, config));
+  const Entry* arguments = table.find("arguments");
+  if (arguments != nullptr && names_its_parts(*arguments)) {
+    description.arguments = named_data(*arguments, position, config);
+  } else {
+    for (const Entry& item : table.items_of("arguments"))
+      description.arguments.push_back(data_of(item, position, config));
   }
   for (const Entry& item : table.items_of("globals")) {
-    description.globals.push_back(data_of(item, ++position, config));
+    description.globals.push_back(data_of(item, position, config));
     description.globals.back().name = one_line_of(item.at("name"));
     // No signature tells a variable's type, and a file's own may not be the one that was meant.
     if (item.find("type") == nullptr)
@@ -173,6 +231,11 @@ double kernel_budget(const Config& config) {
               {"max-error", "E", field(budget), "", limits}},
              config.document);
   return budget;
+}
+
+double kernel_search_seconds(const Config& config) {
+  const Entry* entry = config.document.find("search_seconds");
+  return entry != nullptr ? entry->number(0, kLongestSeconds) : kUsualSearchSeconds;
 }
 
 }  // namespace polytrig::experiments

@@ -146,9 +146,10 @@ class TestOnGpu:
         records = polytrig.json("run", config, status=1)["records"]
         assert [record["status"] for record in records] == ["ok", "failed", "ok"]
 
-    def test_a_kernel_without_such_calls_is_refused(self, polytrig, project):
-        config = project(SOURCE.replace("::sinf", "__sinf"))
-        assert "called none of sinf, cosf and sincosf" in polytrig.refusal("run", config)
+    def test_a_kernel_without_such_calls_skips_their_substitutes(self, polytrig, project):
+        report = polytrig.json("run", project(SOURCE.replace("::sinf", "__sinf")))
+        assert [record["status"] for record in report["records"]] == ["ok", "skipped"]
+        assert "left alone: it is an intrinsic already" in report["conclusion"]
 
     def test_the_recommended_header_compiles_with_the_unedited_file(self, polytrig, tmp_path):
         folder = shutil.copytree(EXAMPLES / "hologram", tmp_path / "hologram")

@@ -101,10 +101,39 @@ TEST(Recommend, TakesTheMostAccurateOfTheFastestWithinTheBudget) {
   EXPECT_THAT(none.text, HasSubstr("No faster method stays within"));
 }
 
-TEST(Recommend, SaysWhenApproximationBuysNothing) {
-  const std::vector<Json> records = {substitute_record("poly:7", 1.01, 0)};
+TEST(Recommend, SaysWhenNothingPaysAndWhetherMemoryIsWhy) {
+  std::vector<Json> records = {substitute_record("poly:7", 1.01, 0)};
+  records[0]["details"]["copy_ms"] = 0.1;
   EXPECT_EQ(recommend(records, 1, "h.cuh").record, nullptr);
-  EXPECT_THAT(recommend(records, 1, "h.cuh").text, HasSubstr("buys nothing"));
+  EXPECT_THAT(recommend(records, 1, "h.cuh").text, HasSubstr("no method is measurably faster"));
+  records[0]["details"]["copy_ms"] = 0.9;
+  EXPECT_THAT(recommend(records, 1, "h.cuh").text, HasSubstr("bound by memory: nothing pays"));
+}
+
+TEST(Recommend, TheFlagAloneAlwaysCompetes) {
+  std::vector<Json> records = {substitute_record("poly:7", 1.12, 1e-7)};
+  records[0]["details"]["baseline_rel_l2"] = {{"original", 1e-7}, {"fast_math", 1e-5}};
+  records[0]["baselines"]["fast_math"]["time_ms"] = summary_json(steady(1 / 4.4));
+  EXPECT_THAT(recommend(records, 1e-4, "h.cuh").text,
+              HasSubstr(": use --use_fast_math.\nThat is 4.40 times as fast"));
+  const Recommendation strict = recommend(records, 1e-6, "h.cuh");
+  EXPECT_EQ(strict.record, records.data());
+  EXPECT_THAT(strict.text, HasSubstr("which misses the budget"));
+}
+
+TEST(Recommend, AsFastAsTheProjectsFlagWithFarLessErrorIsAdvice) {
+  std::vector<Json> records = {substitute_record("poly:11", 1, 1e-7)};
+  records[0]["details"]["baseline_rel_l2"] = {{"original", 1e-3}};
+  EXPECT_THAT(
+      recommend(records, 1e-2, "h.cuh").text,
+      HasSubstr("as fast as the original, with a relative L2 error of 1.0e-07, 10000 times"));
+}
+
+TEST(Recommend, AnIntrinsicBeatsAnEqualWithARangeLimit) {
+  std::vector<Json> records = {substitute_record("mix:5", 3.02, 1e-5),
+                               substitute_record("__sinf", 3, 1e-5)};
+  records[0]["details"]["valid_to"] = 269;
+  EXPECT_EQ(recommend(records, 1e-4, "h.cuh").record, &records[1]);
 }
 
 }  // namespace

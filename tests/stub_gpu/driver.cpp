@@ -13,6 +13,8 @@
 //   STUB_GPU_FAULT_THREADS  A launch with this many threads a block faults. As on a GPU, the launch
 //                           itself succeeds and all later calls in the process fail. An MRI-Q
 //                           method of one path with `warps=12` has 384.
+//   STUB_GPU_ENDLESS        1 makes the first launch never end. Waiting for it, as freeing memory
+//                           does, aborts the process.
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -35,6 +37,7 @@ enum Status {
   kNoBinaryForGpu = 209,
   kUnsupportedPtx = 222,
   kNotFound = 500,
+  kNotReady = 600,
   kIllegalAddress = 700,
 };
 
@@ -64,6 +67,13 @@ struct Module {
 std::atomic<Status> sticky_status = kSuccess;
 std::atomic<std::int64_t> device_microseconds = 0;
 std::atomic<std::uint64_t> next_address = 1 << 20;
+
+bool is_stuck() { return device_microseconds > 0 && setting("STUB_GPU_ENDLESS", 0) == 1; }
+
+Status wait_for_device() {
+  if (is_stuck()) std::abort();
+  return sticky_status;
+}
 
 template <class T, class Value>
 Status give(T* result, Value value) {
@@ -130,7 +140,7 @@ Status cuCtxPushCurrent_v2(void*) { return kSuccess; }
 Status cuCtxPopCurrent_v2(void**) { return kSuccess; }
 Status cuStreamSynchronize(void*) { return sticky_status; }
 Status cuPointerGetAttribute(int* ordinal, int, std::uint64_t) { return give(ordinal, 0); }
-Status cuCtxSynchronize() { return sticky_status; }
+Status cuCtxSynchronize() { return wait_for_device(); }
 
 Status cuMemAlloc_v2(std::uint64_t* address, std::size_t bytes) {
   if (bytes == 0) return kInvalidValue;
@@ -138,7 +148,7 @@ Status cuMemAlloc_v2(std::uint64_t* address, std::size_t bytes) {
   return sticky_status;
 }
 
-Status cuMemFree_v2(std::uint64_t) { return sticky_status; }
+Status cuMemFree_v2(std::uint64_t) { return wait_for_device(); }
 Status cuMemcpyHtoD_v2(std::uint64_t, const void*, std::size_t) { return sticky_status; }
 Status cuMemcpyDtoD_v2(std::uint64_t, std::uint64_t, std::size_t) { return sticky_status; }
 Status cuMemsetD8_v2(std::uint64_t, unsigned char, std::size_t) { return sticky_status; }
@@ -157,7 +167,7 @@ Status cuModuleLoadData(Module** module, const char* bytes) {
 
 Status cuModuleUnload(Module* module) {
   delete module;
-  return sticky_status;
+  return wait_for_device();
 }
 
 Status cuModuleGetFunction(Function** function, Module* module, const char* name) {
@@ -233,10 +243,11 @@ Status cuEventRecord(std::int64_t* event, void*) {
 Status cuEventSynchronize(void*) {
   // A caller that keeps the GPU busy for a second should not also keep a core busy.
   std::this_thread::sleep_for(std::chrono::microseconds(50));
-  return sticky_status;
+  return wait_for_device();
 }
 
 Status cuEventElapsedTime(float* ms, const std::int64_t* start, const std::int64_t* stop) {
+  if (is_stuck()) return kNotReady;
   return give(ms, static_cast<float>(*stop - *start) / 1000);
 }
 

@@ -1,0 +1,110 @@
+#include "apps/user_kernel/advice.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <mutex>
+
+#include "polytrig/error.hpp"
+#include "support/parallel.hpp"
+
+namespace polytrig::apps::user_kernel {
+namespace {
+
+/// Enough for a median that is good to about 1%.
+constexpr runtime::TimingPlan kSearchTiming{.max_rounds = 7, .max_seconds = 10, .warm_up_ms = 30};
+
+Replacements replacements_of(const std::vector<CallGroup>& groups, const Assignment& assignment) {
+  Replacements replacements;
+  for (std::size_t g = 0; g < groups.size(); ++g) {
+    if (assignment[g] == nullptr) continue;
+    for (const std::size_t call : groups[g].calls) replacements[call] = assignment[g]->replacement;
+  }
+  return replacements;
+}
+
+/// Times each choice against `baseline`, in one run.
+std::vector<Standing> measure_choices(Harness& harness, const Variant& baseline,
+                                      const std::vector<Replacements>& choices,
+                                      const std::vector<std::string>& flags) {
+  std::vector<std::unique_ptr<Variant>> variants(choices.size());
+  parallel_for(choices.size(), [&](std::size_t i) {
+    try {
+      variants[i] = std::make_unique<Variant>(
+          choices[i].empty() ? baseline : harness.build(choices[i], flags));
+    } catch (const InputError&) {
+      variants[i].reset();  // An older nvcc lacks some intrinsics.
+    }
+  });
+  std::vector<Standing> standings(choices.size());
+  std::vector<runtime::Contender> contenders = {harness.contender(baseline)};
+  std::vector<std::size_t> timed;
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    if (!variants[i] || !harness.fits(*variants[i])) continue;
+    standings[i] = {1, harness.check(*variants[i]).rel_l2_error};
+    if (choices[i].empty()) continue;
+    contenders.push_back(harness.contender(*variants[i]));
+    timed.push_back(i);
+  }
+  if (timed.empty()) return standings;
+  const auto times =
+      runtime::time_contenders(contenders, runtime::stopwatch_for(Device::cuda), kSearchTiming);
+  for (std::size_t t = 0; t < timed.size(); ++t) {
+    standings[timed[t]].speed = times[0].median / times[t + 1].median;
+  }
+  return standings;
+}
+
+}  // namespace
+
+std::vector<CallGroup> generate_candidates(const Harness& harness, double budget, double seconds,
+                                           const Progress& progress) {
+  const auto start = std::chrono::steady_clock::now();
+  std::mutex mutex;
+  return call_groups(
+      harness.survey(), harness.description().kernel, budget, [&](const GenerateRequest& request) {
+        const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+        if (spent.count() > seconds) throw CheckFailed("the time is up");
+        {
+          const std::lock_guard lock(mutex);
+          progress("Generating " + request.function, spent.count() / seconds);
+        }
+        return generate(request, Device::cuda);
+      });
+}
+
+Advice advise(Harness& harness, const Variant& as_written, const std::vector<CallGroup>& groups,
+              const std::vector<std::string>& flags, double budget, double seconds,
+              const Progress& progress) {
+  if (groups.empty()) return {};
+  const Measure measure = [&](const std::vector<Assignment>& assignments) {
+    std::vector<Replacements> choices(assignments.size());
+    std::ranges::transform(assignments, choices.begin(), [&](const Assignment& assignment) {
+      return replacements_of(groups, assignment);
+    });
+    return measure_choices(harness, as_written, choices, flags);
+  };
+  const SearchOutcome outcome = search_assignment(groups, budget, seconds, measure, progress);
+  Advice advice{.replacements = replacements_of(groups, outcome.assignment),
+                .tried = outcome.tried,
+                .ran_out_of_time = outcome.ran_out_of_time};
+
+  Replacements guarded = advice.replacements;
+  bool has_short_range = false;
+  for (auto& item : guarded) {
+    Replacement& replacement = item.second;
+    has_short_range |= replacement.range && !replacement.is_guarded;
+    replacement.is_guarded = true;
+  }
+  if (!has_short_range) return advice;
+  const auto both = measure_choices(harness, as_written, {advice.replacements, guarded}, flags);
+  if (both[1].speed == 0) return advice;
+  const double cost = both[0].speed / both[1].speed;
+  if (cost <= 1 + kEqualSpeed / 2 && both[1].error <= std::max(budget, both[0].error)) {
+    advice.replacements = guarded;
+  } else {
+    advice.any_range_cost = cost;
+  }
+  return advice;
+}
+
+}  // namespace polytrig::apps::user_kernel

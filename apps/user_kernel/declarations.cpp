@@ -1,0 +1,117 @@
+#include "apps/user_kernel/declarations.hpp"
+
+#include <algorithm>
+
+namespace polytrig::apps::user_kernel {
+namespace {
+
+constexpr std::string_view kAttributeWords = "__attribute__ alignas __align__ decltype";
+constexpr std::string_view kQualifierWords =
+    "const volatile struct typename __restrict__ __restrict";
+constexpr std::string_view kTypeWords = "bool char short int long signed unsigned float double";
+
+/// "wave" of "optics::wave<4>".
+std::string_view bare_name(std::string_view name) {
+  name = name.substr(0, name.find('<'));
+  return name.substr(name.rfind(':') + 1);
+}
+
+/// The name that each part of a list such as `const float* x, int n = 4` declares. The parts of a
+/// member's declaration share one type.
+std::vector<std::string> declared_names(Tokens list, bool shares_type) {
+  std::vector<std::string> names(1);
+  bool has_type = false;
+  bool in_value = false;
+  int angles = 0;
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    const std::string_view text = list[i].text;
+    if (is_among(text, "( [ {")) i = closing_bracket(list, i);
+    if (!in_value) angles += text == "<" ? 1 : text == ">" ? -1 : 0;
+    if (angles > 0) continue;
+    in_value |= text == "=";
+    if (text == ",") {
+      names.emplace_back();
+      has_type = shares_type;
+      in_value = false;
+    }
+    if (in_value || !list[std::min(i, list.size() - 1)].is_name()) continue;
+    if (is_among(text, kAttributeWords) || is_among(text, kQualifierWords)) continue;
+    const bool is_scoped = i > 0 && list[i - 1].text == "::";
+    names.back() = has_type && !is_scoped && !is_among(text, kTypeWords) ? text : "";
+    has_type = true;
+  }
+  return names;
+}
+
+bool follows_global(Tokens code, std::size_t name) {
+  for (std::size_t i = name; i-- > 0 && !is_among(code[i].text, "; { }");) {
+    if (code[i].text == "global") return true;
+  }
+  return false;
+}
+
+std::vector<std::string> members_in(Tokens body) {
+  std::vector<std::string> members;
+  std::size_t start = 0;
+  bool is_function = false;
+  bool has_value = false;
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    const std::string_view text = body[i].text;
+    has_value |= text == "=";
+    is_function |= text == "operator" || (text == "(" && !has_value && i > 0 &&
+                                          !is_among(body[i - 1].text, kAttributeWords));
+    if (is_among(text, "( [ {")) i = closing_bracket(body, i);
+    const bool ends_label = text == ":" && is_among(body[start].text, "public private protected");
+    if (text != ";" && !ends_label && !(text == "{" && is_function)) continue;
+    const Tokens statement = body.subspan(start, std::min(i, body.size()) - start);
+    const bool is_data = std::ranges::none_of(statement, [](const Token& token) {
+      return is_among(token.text, "static typedef using friend template");
+    });
+    if (is_data && !is_function) {
+      for (const std::string& name : declared_names(statement, true)) {
+        if (!name.empty()) members.push_back(name);
+      }
+    }
+    start = i + 1;
+    is_function = has_value = false;
+  }
+  return members;
+}
+
+}  // namespace
+
+std::vector<std::string> parameter_names(Tokens code, std::string_view kernel, std::size_t count) {
+  const std::string_view name = bare_name(kernel);
+  std::vector<std::vector<std::string>> definitions;
+  for (std::size_t i = 0; i + 1 < code.size(); ++i) {
+    if (code[i].text != name || code[i + 1].text != "(" || !follows_global(code, i)) continue;
+    const std::size_t close = closing_bracket(code, i + 1);
+    if (close + 1 >= code.size() || code[close + 1].text == ";") continue;
+    const auto names = declared_names(code.subspan(i + 2, close - i - 2), false);
+    if (names.size() == count && std::ranges::count(definitions, names) == 0) {
+      definitions.push_back(names);
+    }
+  }
+  // Kernels of one name in two namespaces cannot be told apart here.
+  return definitions.size() == 1 ? definitions[0] : std::vector<std::string>(count);
+}
+
+std::vector<std::string> member_names(Tokens code, std::string_view type) {
+  const std::string_view name = bare_name(type);
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    if (!is_among(code[i].text, "struct class") || (i > 0 && code[i - 1].text == "enum")) continue;
+    std::size_t open = i + 1;
+    while (open < code.size() && (code[open].is_name() || code[open].text == "(")) {
+      open = (code[open].text == "(" ? closing_bracket(code, open) : open) + 1;
+    }
+    if (open >= code.size() || code[open].text != "{") continue;
+    const std::size_t close = closing_bracket(code, open);
+    // The name follows the body in `typedef struct {...} Name`.
+    if (close + 1 < code.size() && (code[open - 1].text == name || code[close + 1].text == name)) {
+      return members_in(code.subspan(open + 1, close - open - 1));
+    }
+  }
+  return {};
+}
+
+}  // namespace polytrig::apps::user_kernel
