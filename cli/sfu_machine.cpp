@@ -32,6 +32,16 @@ void add_machine_options(CommandLine& line, const char* machine) {
   line.add_json();
 }
 
+kernels::Machine chosen_machine(const CommandLine& line) {
+  kernels::Machine machine = kernels::load_machine(line.text("machine"));
+  if (machine.name == "GTX480") {
+    fmt::print(stderr,
+               "Note: GPGPU-Sim contradicts this model of the GTX480, which overstates what a "
+               "cheaper unit buys. `polytrig run study-unit` simulates that GPU.\n");
+  }
+  return machine;
+}
+
 /// Every machine is given the instructions that Hopper would run on the standard input.
 kernels::Work standard_pair_work(const std::string& method) {
   const apps::mriq::Recipe standard;
@@ -152,7 +162,7 @@ int sfu_predict_command(const Arguments& arguments) {
   add_machine_options(line, "hopper");
   if (!line.parse(arguments, 0)) return 0;
 
-  const kernels::Machine machine = kernels::load_machine(line.text("machine"));
+  const kernels::Machine machine = chosen_machine(line);
   const Arguments methods = line.find<Arguments>("method").value_or(
       machine.pipes.contains(runtime::Pipe::tensor) ? kPredictedMethods
                                                     : kMethodsWithoutTensorCores);
@@ -186,7 +196,7 @@ int sfu_require_command(const Arguments& arguments) {
     throw InputError("--speed-up and --power-ratio must be positive numbers");
   }
 
-  const kernels::Machine machine = kernels::load_machine(line.text("machine"));
+  const kernels::Machine machine = chosen_machine(line);
   const kernels::PipeCosts today = machine.costs(runtime::Pipe::sfu);
   const kernels::RequiredSfu needed =
       required_sfu(machine, standard_pair_work("__sinf"), speed_up, power_ratio);

@@ -74,7 +74,9 @@ def test_the_sfu_bounds_its_own_method(polytrig, machine, tmp_path):
 def test_require_solves_for_the_unit(polytrig):
     result = polytrig.json("sfu", "require", "--speed-up", 2)
     assert result["needed"]["busy_clocks"] == pytest.approx(result["today"]["busy_clocks"] / 2)
-    assert "out of reach" in polytrig("sfu", "require", "--speed-up", 100).stdout
+    hopeless = polytrig("sfu", "require", "--speed-up", 100)
+    assert "out of reach" in hopeless.stdout
+    assert "GPGPU-Sim contradicts this model" in hopeless.stderr
 
 
 @pytest.mark.usefixtures("machine_code")
