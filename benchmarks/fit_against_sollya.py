@@ -14,10 +14,12 @@ import csv
 import json
 import math
 import re
+import resource
 import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -105,10 +107,15 @@ def sollya_error(script: str) -> float:
         return math.nan
 
 
-def elapsed_ms(command: list[str], script: str = "") -> float:
-    start = time.perf_counter()
+def processor_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def elapsed_ms(clock: Callable[[], float], command: list[str], script: str = "") -> float:
+    start = clock()
     run(command, script)
-    return 1e3 * (time.perf_counter() - start)
+    return 1e3 * (clock() - start)
 
 
 def label_of(problem: Problem) -> str:
@@ -134,9 +141,10 @@ def ratio_to_fpminimax(command: list[str], problem: Problem, bits: int) -> float
     return float(f32["max_error"]) / theirs if usable else math.nan
 
 
-def compare(program: Path, problem: Problem, repeats: int, *, prove: bool) -> tuple[float, float]:
+def compare(problem: Problem, options: argparse.Namespace) -> tuple[float, float]:
     """Prints a row. Returns the speed-up and the ratio of f32 errors, NaN where Sollya fails."""
-    command = polytrig_command(program, problem) + (["--prove"] if prove else [])
+    prove = options.prove
+    command = polytrig_command(options.program, problem) + (["--prove"] if prove else [])
     label = label_of(problem)
     bits = sollya_bits(problem, json.loads(run(command))["max_error"], prove=prove)
     if bits is None:
@@ -144,7 +152,11 @@ def compare(program: Path, problem: Problem, repeats: int, *, prove: bool) -> tu
         return math.nan, math.nan
 
     script = sollya_script(problem, bits, prove=prove)
-    turns = [(elapsed_ms(command), elapsed_ms(["sollya"], script)) for _ in range(repeats)]
+    clock = processor_seconds if options.cpu_time else time.perf_counter
+    turns = [
+        (elapsed_ms(clock, command), elapsed_ms(clock, ["sollya"], script))
+        for _ in range(options.repeats)
+    ]
     ours_ms, sollya_ms = (statistics.median(times) for times in zip(*turns, strict=True))
     f32_ratio = math.nan if prove else ratio_to_fpminimax(command, problem, bits)
     row = f"{label:52} {ours_ms:8.1f} {sollya_ms:9.1f} {sollya_ms / ours_ms:8.1f}"
@@ -171,14 +183,13 @@ def main() -> None:
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "polytrig")
     parser.add_argument("--repeats", type=int, default=7, help="timed runs of each (default: 7)")
     parser.add_argument("--prove", action="store_true", help="time the proofs too")
+    parser.add_argument("--cpu-time", action="store_true", help="for a busy machine")
     options = parser.parse_args()
     problems = read_problems(options.problems) if options.problems else BUILT_IN
 
     heading = f"{'problem':52} {'ms':>8} {'Sollya ms':>9} {'speed-up':>8}"
     print(heading if options.prove else f"{heading} {'f32 ratio':>9}")
-    rows = [
-        compare(options.program, each, options.repeats, prove=options.prove) for each in problems
-    ]
+    rows = [compare(problem, options) for problem in problems]
     speed_ups, f32_ratios = zip(*rows, strict=True)
     if options.prove:
         print(f"\nspeed-up over remez and supnorm:  {summary(speed_ups)}")
