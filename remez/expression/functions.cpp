@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "remez/expression/sine.hpp"
+
 namespace polytrig::remez {
 namespace {
 
@@ -24,8 +26,8 @@ double sigmoid_in_double(double x) {
 }
 
 constexpr auto kFunctions = std::to_array<Function>({
-    {"sin", [](double x) { return std::sin(x); }, mpfr_sin, Behaviour::wave, Parity::odd},
-    {"cos", [](double x) { return std::cos(x); }, mpfr_cos, Behaviour::wave, Parity::even},
+    {"sin", [](double x) { return std::sin(x); }, precise_sin, Behaviour::wave, Parity::odd},
+    {"cos", [](double x) { return std::cos(x); }, precise_cos, Behaviour::wave, Parity::even},
     {"tan", [](double x) { return std::tan(x); }, mpfr_tan, Behaviour::tangent, Parity::odd},
     {"cot", [](double x) { return 1 / std::tan(x); }, mpfr_cot, Behaviour::tangent, Parity::odd},
     {"sec", [](double x) { return 1 / std::cos(x); }, mpfr_sec, Behaviour::tangent, Parity::even},
