@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <utility>
@@ -10,8 +11,29 @@ namespace polytrig::remez {
 namespace {
 
 /// Longer exact forms are forgotten, which keeps the cost of an operation bounded.
-constexpr std::size_t kMaxNameBytes = 100, kMaxRatioLimbs = 128;
+constexpr std::size_t kMaxNameBytes = 128, kMaxRatioLimbs = 128;
 constexpr long kMaxExactExponent = 2000;
+
+/// A whole number's larger factors stay in one piece.
+constexpr int kLargestTrialDivisor = 100;
+
+std::map<mpz_class, int> factorised(mpz_class whole) {
+  std::map<mpz_class, int> factors;
+  for (int divisor = 2; divisor <= kLargestTrialDivisor; ++divisor) {
+    for (; whole % divisor == 0; whole /= divisor) ++factors[divisor];
+  }
+  if (whole > 1) ++factors[whole];
+  return factors;
+}
+
+/// Moves the whole part of the exponent out of base^exponent, and returns that part of the power.
+mpq_class take_whole_power(const mpz_class& base, mpq_class& exponent) {
+  mpz_class whole, power;
+  mpz_fdiv_q(whole.get_mpz_t(), exponent.get_num_mpz_t(), exponent.get_den_mpz_t());
+  exponent -= whole;
+  mpz_pow_ui(power.get_mpz_t(), base.get_mpz_t(), std::abs(whole.get_si()));
+  return whole < 0 ? mpq_class(1, power) : mpq_class(power);
+}
 
 }  // namespace
 
@@ -30,7 +52,7 @@ Constant::Constant(Ball ball, const std::string& name) : ball_(std::move(ball)) 
     if (arf_get_mpfr(value.get(), arb_midref(ball_.get()), MPFR_RNDN) != 0) return;
     mpfr_get_q(form_.emplace(Form{0}).ratio.get_mpq_t(), value.get());
   } else if (!name.empty() && name.size() <= kMaxNameBytes && is_finite(ball_)) {
-    form_ = Form{1, {{name, 1}}};
+    form_ = Form{1, {{{name, 0}, 1}}};
   }
 }
 
@@ -38,6 +60,14 @@ Constant::Constant(Ball ball, std::optional<Form> form)
     : ball_(std::move(ball)), form_(std::move(form)) {
   if (!form_) return;
   if (form_->ratio == 0) form_->powers.clear();
+  for (auto& [factor, power] : form_->powers) {
+    if (abs(power.get_num()) > kMaxExactExponent || power.get_den() > kMaxExactExponent) {
+      form_.reset();
+      return;
+    }
+    if (factor.first.empty()) form_->ratio *= take_whole_power(factor.second.get_num(), power);
+  }
+  std::erase_if(form_->powers, [](const auto& each) { return each.second == 0; });
   if (form_->powers.empty() && form_->ratio.get_den() == 1) ball_ = rational_ball(form_->ratio);
   const auto limbs = [](const mpz_class& whole) { return mpz_size(whole.get_mpz_t()); };
   if (limbs(form_->ratio.get_num()) + limbs(form_->ratio.get_den()) > kMaxRatioLimbs) form_.reset();
@@ -66,7 +96,9 @@ std::optional<mpq_class> Constant::ratio() const {
 std::string Constant::name_of(std::string_view function) const {
   if (!form_) return "";
   std::string name = fmt::format("{}({}", function, form_->ratio.get_str());
-  for (const auto& [factor, power] : form_->powers) name += fmt::format("*[{}]^{}", factor, power);
+  for (const auto& [factor, power] : form_->powers) {
+    name += fmt::format("*[{},{}]^{}", factor.first, factor.second.get_str(), power.get_str());
+  }
   return name + ")";
 }
 
@@ -75,6 +107,54 @@ Constant Constant::inverse() const {
   Form form{1 / form_->ratio, form_->powers};
   for (auto& [factor, power] : form.powers) power = -power;
   return {1 / ball_, std::move(form)};
+}
+
+std::optional<Constant::Powers> Constant::positive_factors() const {
+  const auto is_positive = [](const auto& each) {
+    const std::string& name = each.first.first;
+    return name.empty() || name == "pi" || name == "e";
+  };
+  if (!form_ || form_->ratio <= 0 || !std::ranges::all_of(form_->powers, is_positive)) return {};
+  Powers powers = form_->powers;
+  for (const auto& [base, count] : factorised(form_->ratio.get_num())) powers[{"", base}] += count;
+  for (const auto& [base, count] : factorised(form_->ratio.get_den())) powers[{"", base}] -= count;
+  return powers;
+}
+
+Constant Constant::power(const mpq_class& exponent) const {
+  Constant named(Ball::of(arb_pow, ball_, rational_ball(exponent)),
+                 name_of("power " + exponent.get_str()));
+  std::optional<Powers> powers = positive_factors();
+  if (!powers || named.ratio()) return named;
+  for (auto& [factor, each] : *powers) each *= exponent;
+  const Constant product(named.ball_, Form{1, std::move(*powers)});
+  return product.is_exact() ? product : named;
+}
+
+Constant Constant::exp() const {
+  Constant named(Ball::of(arb_exp, ball_), name_of("exp"));
+  if (!form_ || form_->powers.size() > 1) return named;
+  if (form_->powers.empty()) {
+    const Constant power_of_e(named.ball_, Form{1, {{{"e", 0}, form_->ratio}}});
+    return power_of_e.is_exact() ? power_of_e : named;
+  }
+  const auto& [factor, exponent] = *form_->powers.begin();
+  const bool is_log = factor.first == "log" && exponent == 1;
+  return is_log ? Constant(factor.second).power(form_->ratio) : named;
+}
+
+Constant Constant::log() const {
+  const auto log_of = [](const mpq_class& number) {
+    return Constant(Ball::of(arb_log, rational_ball(number)), Form{1, {{{"log", number}, 1}}});
+  };
+  if (const std::optional<Powers> powers = positive_factors(); powers && powers->size() == 1) {
+    const auto& [factor, exponent] = *powers->begin();
+    if (factor.first == "e") return exponent;
+    if (factor.first.empty()) return log_of(factor.second) * exponent;
+  }
+  const std::optional<mpq_class> number = ratio();
+  if (!number || *number == 1) return Constant(Ball::of(arb_log, ball_), name_of("log"));
+  return *number > 1 ? log_of(*number) : log_of(1 / *number) * -1;
 }
 
 Constant operator+(const Constant& a, const Constant& b) {
@@ -87,14 +167,9 @@ Constant operator+(const Constant& a, const Constant& b) {
 }
 
 Constant operator*(const Constant& a, const Constant& b) {
-  constexpr int kMaxPower = 1 << 16;
   if (!a.form_ || !b.form_) return Constant(a.ball_ * b.ball_);
   Constant::Form form{a.form_->ratio * b.form_->ratio, a.form_->powers};
-  for (const auto& [factor, power] : b.form_->powers) {
-    const int sum = form.powers[factor] += power;
-    if (std::abs(sum) > kMaxPower) return Constant(a.ball_ * b.ball_);
-    if (sum == 0) form.powers.erase(factor);
-  }
+  for (const auto& [factor, power] : b.form_->powers) form.powers[factor] += power;
   return {a.ball_ * b.ball_, std::move(form)};
 }
 

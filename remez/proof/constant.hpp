@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "remez/expression/enclosure/ball.hpp"
 
@@ -13,9 +14,9 @@ namespace polytrig::remez {
 
 Ball rational_ball(const mpq_class& ratio);
 
-/// A ball that may also know its exact form: a rational multiple of a product of named numbers,
-/// such as pi or log(2). Balls alone cannot show that 1/6 - 1/6 is 0, and whether a singularity is
-/// removable depends on that.
+/// A ball that may also know its exact form: a rational multiple of a product of rational powers of
+/// numbers such as 2, pi or log(2). Balls alone cannot show that 1/6 - 1/6 is 0, and whether a
+/// singularity is removable depends on that. Equal numbers may still have different forms.
 class Constant {
  public:
   Constant(const mpq_class& ratio) : ball_(rational_ball(ratio)), form_(Form{ratio}) {}
@@ -39,16 +40,28 @@ class Constant {
   [[nodiscard]] std::string name_of(std::string_view function) const;
 
   [[nodiscard]] Constant inverse() const;
+  [[nodiscard]] Constant exp() const;
+  /// These two are for a positive number.
+  [[nodiscard]] Constant log() const;
+  [[nodiscard]] Constant power(const mpq_class& exponent) const;
+
   friend Constant operator+(const Constant& a, const Constant& b);
   friend Constant operator*(const Constant& a, const Constant& b);
 
  private:
+  /// {"", n} is the whole number n, {"log", r} is log(r), and {name, 0} is any other number.
+  using Factor = std::pair<std::string, mpq_class>;
+  using Powers = std::map<Factor, mpq_class>;
+
   struct Form {
     mpq_class ratio;
-    std::map<std::string, int> powers{};
+    Powers powers{};
   };
 
   Constant(Ball ball, std::optional<Form> form);
+
+  /// The number as a product of powers of whole numbers, pi and e, if it is known to be one.
+  [[nodiscard]] std::optional<Powers> positive_factors() const;
 
   Ball ball_;
   std::optional<Form> form_;

@@ -27,8 +27,7 @@ Constant constant_power(const Constant& base, const mpq_class& exponent) {
                             std::abs(exponent.get_num().get_si()));
   }
   if (!(0 < base.ball())) throw NoExpansion();
-  return Constant(Ball::of(arb_pow, base.ball(), rational_ball(exponent)),
-                  base.name_of("power " + exponent.get_str()));
+  return base.power(exponent);
 }
 
 /// The h for which y is its leading term times 1 + h, and the values that 1 + h takes on its way
@@ -121,8 +120,8 @@ Expansion absolute(const Expansion& y) {
 
 Expansion logarithm(const Expansion& y) {
   const auto [rest, factors] = relative_rest(y);
-  std::vector<Constant> series = {
-      Constant(Ball::of(arb_log, y.leading().ball()), y.leading().name_of("log"))};
+  if (!(0 < y.leading().ball())) throw NoExpansion();
+  std::vector<Constant> series = {y.leading().log()};
   for (int k = 1; k <= Expansion::kMaxTerms; ++k) {
     series.emplace_back(mpq_class(k % 2 == 1 ? 1 : -1, k));
   }

@@ -35,32 +35,67 @@ constexpr auto kIdentities = std::to_array<Identity>({
     {"asin", "pi/2-acos(x)", 1},
     {"asin", "pi/2-acos(x)", -1},
     {"acosh", "2*asinh(sqrt((x-1)/2))", 1},
-    {"gamma", "gamma(x+1)/x", 0},
 });
 
-/// The value and all derivatives of these are whole numbers at 0, and those of the first two at
-/// every multiple of pi / 2.
+/// The value and all derivatives of these are whole numbers at 0.
 constexpr auto kWholeAtZero = std::to_array<std::string_view>(
-    {"sin", "cos", "asin", "atan", "sinh", "cosh", "tanh", "sech", "asinh", "exp", "expm1"});
+    {"asin", "atan", "sinh", "cosh", "tanh", "sech", "asinh", "expm1"});
 
 /// These are monotonic, with finite limits at both infinities.
 constexpr auto kLevellingOff =
     std::to_array<std::string_view>({"atan", "tanh", "sigmoid", "erf", "erfc"});
 
+/// The poles of gamma down to this one are moved to 0, one step at a time.
+constexpr int kLastGammaPole = -32;
+
 /// exp(-u) is below (n / u)^n for every n, and so beats any likely pole.
 constexpr int kDecayPower = 16;
-
-bool has_whole_derivatives(const Function& function, const Constant& point) {
-  if (point.is_zero()) return std::ranges::count(kWholeAtZero, function.name) != 0;
-  const std::optional<mpq_class> quarter_turns = (point * 2 * Constant::pi().inverse()).ratio();
-  return function.behaviour == Behaviour::wave && quarter_turns && quarter_turns->get_den() == 1;
-}
 
 /// The ball holds a whole number.
 Constant whole_number_in(const Ball& ball) {
   const double size = std::round(double{largest_magnitude(ball)});
   const Ball whole = ball < 0 ? -size : size;
   return Constant(largest_magnitude(ball - whole) < 0.5 ? whole : ball);
+}
+
+bool is_whole(const Constant& number) {
+  const std::optional<mpq_class> ratio = number.ratio();
+  return ratio && ratio->get_den() == 1;
+}
+
+/// Whether an inverse sine, cosine or tangent is a multiple of pi / 4 or pi / 6 at this point.
+bool gives_special_angle(std::string_view function, const Constant& point) {
+  const Constant square = point * point;
+  if (function == "atan")
+    return square.ratio() == 1 || square.ratio() == 3 || (square * 3).ratio() == 1;
+  return (function == "asin" || function == "acos") && is_whole(square * 4);
+}
+
+/// The derivative of this order at a point, given its ball. It has a closed form where one is
+/// known, and otherwise a name.
+Constant derivative_at(const Function& function, const Constant& point, long order,
+                       const Ball& ball) {
+  if (function.name == "exp") return point.exp();
+  if (point.is_zero() && std::ranges::count(kWholeAtZero, function.name) != 0) {
+    return whole_number_in(ball);
+  }
+  const Constant pi = Constant::pi();
+  if (point.is_zero() && order > 0 && function.name.starts_with("erf")) {
+    const Constant root = pi.power(mpq_class(1, 2));
+    return whole_number_in(ball * root.ball()) * root.inverse();
+  }
+  if (order == 0 && gives_special_angle(function.name, point)) {
+    return whole_number_in(ball * 12 / pi.ball()) * pi * mpq_class(1, 12);
+  }
+  const Constant half_turns = point * pi.inverse();
+  if (function.behaviour == Behaviour::wave &&
+      (is_whole(half_turns * 4) || is_whole(half_turns * 6))) {
+    // Twice the sine or cosine of such an angle is the root of a whole number, or minus that.
+    Constant square = whole_number_in(4 * ball * ball);
+    if (square.is_zero()) return square;
+    if (!holds_zero(ball)) return square.power(mpq_class(1, 2)) * mpq_class(ball < 0 ? -1 : 1, 2);
+  }
+  return Constant(ball, point.name_of(fmt::format("{}'{}", function.name, order)));
 }
 
 Ball values_of(const Function& function, const Ball& argument) {
@@ -95,28 +130,30 @@ Expansion call_of_bounded(const Function& function, const Expansion& y) {
   if (at_centre.terms() < count || !is_finite(remainder)) {
     return y.term(Constant(values_of(function, arguments)));
   }
-  const bool is_whole = has_whole_derivatives(function, centre);
   std::vector<Constant> series;
   for (long k = 0, factorial = 1; k < count; factorial *= ++k) {
-    const Ball coefficient = at_centre[static_cast<int>(k)];
-    // All derivatives of exp are the same number, and so they get the same name.
-    const std::string name = centre.name_of(
-        function.name == "exp" ? std::string("exp") : fmt::format("{}'{}", function.name, k));
-    const Ball derivative = coefficient * static_cast<double>(factorial);
-    series.push_back((is_whole ? whole_number_in(derivative) : Constant(derivative, name)) *
-                     mpq_class(1, factorial));
+    const Ball derivative = at_centre[static_cast<int>(k)] * static_cast<double>(factorial);
+    series.push_back(derivative_at(function, centre, k, derivative) * mpq_class(1, factorial));
   }
   series.emplace_back(remainder);
   return (y.order() == 0 ? y.without_leading() : y).substituted_in(series);
+}
+
+Expansion expand_definition(std::string_view definition, const Expansion& y) {
+  Formula formula;
+  const int node = parse(definition, formula);
+  return expand(formula, node, y);
 }
 
 Expansion expand_call(const Function& function, const Expansion& y) {
   for (const Identity& identity : kIdentities) {
     if (identity.function != function.name) continue;
     if (identity.at && (y.order() < 0 || !(y.limit() + -*identity.at).is_zero())) continue;
-    Formula formula;
-    const int node = parse(identity.definition, formula);
-    return expand(formula, node, y);
+    return expand_definition(identity.definition, y);
+  }
+  if (function.name == "gamma" && is_whole(y.limit()) && y.limit().ball() <= 0 &&
+      kLastGammaPole <= y.limit().ball()) {
+    return expand_definition("gamma(x+1)/x", y);
   }
   if (function.name == "abs") return absolute(y);
   if (function.name == "log") return logarithm(y);

@@ -71,6 +71,20 @@ TEST(ProveError, CopesWithRemovableSingularities) {
   }
 }
 
+TEST(ProveError, KnowsExactValuesThatRemoveASingularity) {
+  for (const char* function :
+       {"(x^3-2*sqrt(2))/(x-sqrt(2))", "(cbrt(8*x)-2)/(x-1)", "(4^x-8)/(x-1.5)",
+        "(exp(x)-1.5)/(x-log(1.5))", "(log(x)-0.5)/(x-sqrt(e))", "(log2(4*x)-2)/(x-1)",
+        "(sin(x)-0.5)/(x-pi/6)", "(tan(x)-sqrt(3))/(x-pi/3)*cos(x)^2", "(atan(x)-pi/4)/(x-1)",
+        "(acos(x/2)-pi/3)/(x-1)", "(erf(x-1)-2/sqrt(pi)*(x-1))/(x-1)^3", "1/gamma(x-2)"}) {
+    expect_proof({function, "0.25", "1.75", powers_up_to(3)});
+  }
+  for (const char* near_miss : {"(4^x-8+1e-99)/(x-1.5)", "(sin(x)+0.5)/(x-pi/6)",
+                                "(x^2-3)/(x-sqrt(2))", "(atan(x)-pi/3)/(x-1)"}) {
+    EXPECT_THROW(proved_size(near_miss, "0.25", "1.75"), CheckFailed) << near_miss;
+  }
+}
+
 TEST(ProveError, FindsASpikeOfAnyWidth) {
   expect_tight_bound(proved_size("1 + exp(-((x-1/e)*1e40)^2)", "0", "1"), 2);
   expect_tight_bound(proved_size("sin(x)/x + 1e-60/(1e-60 + (x-1e-20)^2)", "-1", "1"), 2);
@@ -123,7 +137,8 @@ TEST(Expansion, HoldsTheValuesOfEveryFunctionAboutEveryKindOfPoint) {
   const Precision precision(128);
   std::vector<std::string> texts = {"x^x", "x^pi/x", "min(x,1-x)/x", "x^2*sin(1/x)", "x^-2.5*x^3"};
   for (const Function& function : functions()) {
-    for (const char* argument : {"x", "-x", "1-x^2", "x-1", "1+x", "0.3+sqrt(x)", "-1/x"}) {
+    for (const char* argument : {"x", "-x", "1-x^2", "x-1", "1+x", "0.3+sqrt(x)", "-1/x", "x-2",
+                                 "x-5*pi/6", "x+sqrt(0.75)", "x+2*log(0.6)", "x+sqrt(e)"}) {
       texts.push_back(fmt::format("{}({})", function.name, argument));
     }
   }
