@@ -37,11 +37,14 @@ constexpr auto kNamedConstants = std::to_array<Definition>({
     {"cudart_pi", "pi"},     {"cudart_pi_f", "pi"},
 });
 
-constexpr auto kDefinedFunctions = std::to_array<Definition>(
-    {{"rsqrt", "1/sqrt(x)"}, {"sinpi", "sin(pi*x)"}, {"cospi", "cos(pi*x)"}});
+constexpr auto kDefinedFunctions = std::to_array<Definition>({{"rsqrt", "1/sqrt(x)"},
+                                                              {"sinpi", "sin(pi*x)"},
+                                                              {"cospi", "cos(pi*x)"},
+                                                              {"float", "x"},
+                                                              {"double", "x"}});
 
 constexpr auto kFunctionsOfSeveral =
-    std::to_array<std::string_view>({"pow", "min", "max", "fmin", "fmax", "fma"});
+    std::to_array<std::string_view>({"pow", "min", "max", "fmin", "fmax", "fma", "hypot"});
 
 std::optional<std::string_view> defined_in(std::span<const Definition> table,
                                            std::string_view name) {
@@ -59,6 +62,12 @@ std::string_view without_c_affixes(std::string_view name) {
   if (name.starts_with("__")) name.remove_prefix(2);
   if (!is_callable(name) && (name.ends_with('f') || name.ends_with('l'))) name.remove_suffix(1);
   return name;
+}
+
+/// glibc's M_PIf and M_PIl both mean M_PI.
+std::optional<std::string_view> named_constant(std::string_view name) {
+  if (name.starts_with("m_") && (name.ends_with('f') || name.ends_with('l'))) name.remove_suffix(1);
+  return defined_in(kNamedConstants, name);
 }
 
 class Parser {
@@ -142,7 +151,7 @@ class Parser {
     ++position_;
     if (token.kind == Token::Kind::number) return formula_.append_number(token.text);
     if (token.text == "pi") return formula_.append(Op::pi);
-    if (const auto value = defined_in(kNamedConstants, token.text)) return parse(*value, formula_);
+    if (const auto value = named_constant(token.text)) return parse(*value, formula_);
     if (token.text != "x") return call(token);
     if (!allow_x_) refuse(token, "expected a constant but found x");
     return formula_.append(Op::x);
@@ -177,6 +186,11 @@ class Parser {
     if (name == "fma") {
       const int product = formula_.append(Op::multiply, first, argument());
       return formula_.append(Op::add, product, argument());
+    }
+    if (name == "hypot") {
+      const int square = substitute("x^2", first, formula_);
+      const int both = formula_.append(Op::add, square, substitute("x^2", argument(), formula_));
+      return substitute("sqrt(x)", both, formula_);
     }
     int node = first;
     do {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 
 #include "polytrig/error.hpp"
@@ -33,6 +34,9 @@ constexpr auto kTypeset =
 constexpr auto kIgnoredWords =
     std::to_array<std::string_view>({"cuda::", "std::", "numbers::", "::", "(float)", "(double)",
                                      "static_cast<float>", "static_cast<double>"});
+
+/// These follow a name, as in std::numbers::pi_v<float>.
+constexpr auto kTemplateSuffixes = std::to_array<std::string_view>({"_v<float>", "_v<double>"});
 
 /// Lower-case ASCII text, with the offset in the user's text of each character and of the end.
 struct PlainText {
@@ -86,6 +90,15 @@ bool starts_with_type_suffix(std::string_view text) {
          skip_any(text, 0, kNameCharacters) == 1;
 }
 
+/// The length of the name that starts the text, and of the template suffix after it, if any.
+std::pair<std::size_t, std::size_t> name_and_suffix_lengths(std::string_view text) {
+  const std::size_t end = skip_any(text, 0, kNameCharacters);
+  for (const std::string_view suffix : kTemplateSuffixes) {
+    if (end > 2 && text.substr(end - 2).starts_with(suffix)) return {end - 2, suffix.size()};
+  }
+  return {end, 0};
+}
+
 bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
 
 }  // namespace
@@ -103,10 +116,10 @@ std::vector<Token> tokenize(std::string_view text) {
       continue;
     }
     Token::Kind kind = Token::Kind::number;
-    std::size_t length = number_length(rest);
+    std::size_t length = number_length(rest), suffix = 0;
     if ((rest[0] >= 'a' && rest[0] <= 'z') || rest[0] == '_') {
       kind = Token::Kind::name;
-      length = skip_any(rest, 0, kNameCharacters);
+      std::tie(length, suffix) = name_and_suffix_lengths(rest);
     } else if (std::string_view("+-*/^(),").find(rest[0]) != std::string_view::npos) {
       kind = Token::Kind::sign;
       length = 1;
@@ -115,8 +128,8 @@ std::vector<Token> tokenize(std::string_view text) {
                     rest.starts_with("0x") ? "expected hex digits" : "unexpected character");
     }
     tokens.push_back({kind, std::string(rest.substr(0, length)), plain.offsets[at]});
-    if (kind == Token::Kind::number && starts_with_type_suffix(rest.substr(length))) ++length;
-    at = skip_any(plain.text, at + length, kBlanks);
+    if (kind == Token::Kind::number && starts_with_type_suffix(rest.substr(length))) suffix = 1;
+    at = skip_any(plain.text, at + length + suffix, kBlanks);
   }
   tokens.push_back({Token::Kind::end, "", text.size()});
   return tokens;

@@ -11,11 +11,10 @@ for target in "${targets[@]}"; do
   folder=build/fuzz/$target
   mkdir -p "$folder/corpus"
   if [[ $target == expression ]]; then
-    sources=(remez/expression/{evaluator,expression,formula,functions,interval,limit,parser,real,tokens})
+    sources=(remez/expression/{evaluator,expression,formula,functions,interval,limit,parser,real,sine,tokens})
     options=(-dict=tests/fuzz/expression.dict -max_len=256)
   else
-    sources=(apps/mriq/{arrays,input,parboil} apps/numpy/{array,npy,npz}
-      kernels/support/{files,hash,text})
+    sources=(apps/mriq/{arrays,input,parboil} support/numpy/{array,npy,npz} support/{files,hash,text})
     options=(-max_len=4096 -malloc_limit_mb=64)
     .venv/bin/python tests/fuzz/reader_seeds.py "$folder/corpus"
   fi

@@ -38,6 +38,8 @@ TEST(Expression, ReadsWhatIsPastedFromC) {
   EXPECT_EQ(Expression("rsqrtf(x) + cospif(x) + 0x1p-1f + 0xf")(4), 17);
   EXPECT_EQ(evaluate_constant("M_2_SQRTPI * M_SQRT1_2"), evaluate_constant("sqrt(2/pi)"));
   EXPECT_EQ(parse_range("-std::numbers::pi:std::numbers::e").hi, std::numbers::e);
+  EXPECT_EQ(evaluate_constant("std::numbers::pi_v<float> / M_PI_2f + double(1)"), 3);
+  EXPECT_EQ(Expression("hypotf(x + 1, float(x))")(3), 5);
   EXPECT_REFUSED(parse_range("0::1"), "LO:HI");
   EXPECT_REFUSED(Expression("2log(x)"), "expected an operator such as '*' at column 2");
   EXPECT_REFUSED(Expression("std::sinff(x)"), "unknown function 'sinff' at column 6");
