@@ -13,6 +13,7 @@
 #include "remez/exchange/exchange.hpp"
 #include "remez/exchange/problem.hpp"
 #include "remez/exchange/rational.hpp"
+#include "remez/expression/float_format.hpp"
 #include "remez/report.hpp"
 
 namespace polytrig::remez {
@@ -58,6 +59,17 @@ bool has_lost_its_scale(const FitProblem& problem, const Objective& objective, c
   return std::ranges::all_of(grid, is_lost);
 }
 
+/// How often the coefficients must be halved to lie within the format, as far as a 1 can be.
+int halvings_to_fit(const Coefficients& coefficients, CoefficientFormat format) {
+  if (format == CoefficientFormat::real) return 0;
+  const FloatFormat numbers = float_format(format);
+  int halvings = 0;
+  for (const Real& each : coefficients) {
+    while (halvings < -numbers.min_quantum && numbers.overflows(ldexp(each, -halvings))) ++halvings;
+  }
+  return halvings;
+}
+
 Fit solve(FitProblem problem) {
   const FitProblem valid = checked(problem);
   const int starting_bits = std::max(kMinBits, conditioning_bits(valid));
@@ -89,6 +101,14 @@ Fit solve(FitProblem problem) {
       // An error that already shows above the noise needs only one word more.
       bits = std::min(solution.upper > solution.noise ? bits + 64 : 2 * bits, exact_bits);
     } else {
+      const bool has_free_scale =
+          objective.is_rational() && problem.fixed.empty() && problem.fixed_denominator.empty();
+      const int halvings =
+          has_free_scale ? halvings_to_fit(solution.coefficients, valid.format) : 0;
+      if (halvings > 0) {
+        problem.fixed_denominator[valid.denominator_powers[0]] = fmt::format("2^-{}", halvings);
+        return solve(std::move(problem));
+      }
       return report(valid, objective, grid, std::move(solution));
     }
   }

@@ -86,6 +86,15 @@ TEST(Rational, BeatsPlainRoundingInAMachineFormat) {
   EXPECT_NEAR(densely_sampled_error(problem, result) / result.max_error, 1, 1e-6);
 }
 
+TEST(Rational, ScalesCoefficientsThatWouldOverflow) {
+  FitProblem problem = rational("sqrt(x)", "0", "1", 4, 3);
+  problem.format = CoefficientFormat::f16;
+  const Fit result = fit(problem);
+  EXPECT_LT(result.denominator_coefficients[0], 1);
+  EXPECT_LT(result.max_error, 1.05 * result.lower_bound);
+  EXPECT_NEAR(prove_error(problem, result) / result.max_error, 1, 1e-6);
+}
+
 TEST(Rational, FindsThePolesOfADenominator) {
   const Precision precision(128);
   const auto has_pole = [](const char* linear) {
