@@ -110,7 +110,14 @@ void choose_warps(Method& method, int preferred_warps) {
 
 /// The longest running sum whose roundings stay within the extent's allowance.
 int longest_chunk(const Method& method, const Extent& extent) {
-  const double allowed = extent.max_adding_error / running_sum_error(method, kRunSamples);
+  double error = extent.max_adding_error;
+  // MRI-Q's allowance is about the error of float phases. With exact ones, its sums on the tensor
+  // cores would be the largest error of all.
+  if (const Role& role = method.roles[0]; extent.form.squares_weights && role.has_double_phases() &&
+                                          worker_kind(role) == WorkerKind::matrix) {
+    error = std::min(error, role_facts(method, role).max_error);
+  }
+  const double allowed = error / running_sum_error(method, kRunSamples);
   const auto needed = divide_up(std::min(extent.samples, kMaxChunkSamples), kRunSamples);
   return kRunSamples * static_cast<int>(std::max(1.0, std::min<double>(allowed, needed)));
 }
