@@ -14,7 +14,8 @@ for target in "${targets[@]}"; do
     sources=(remez/expression/{evaluator,expression,formula,functions,interval,limit,parser,real,sine,tokens})
     options=(-dict=tests/fuzz/expression.dict -max_len=256)
   else
-    sources=(apps/mriq/{arrays,input,parboil} support/numpy/{array,npy,npz} support/{files,hash,text})
+    sources=(apps/mriq/{arrays,input,parboil} support/numpy/{array,npy,npz}
+      support/{files,hash,process,text})
     options=(-max_len=4096 -malloc_limit_mb=64)
     .venv/bin/python tests/fuzz/reader_seeds.py "$folder/corpus"
   fi
