@@ -54,7 +54,60 @@ std::vector<Standing> measure_choices(Harness& harness, const Variant& baseline,
   return standings;
 }
 
+/// The functions for every argument that can stand for those of the assignment.
+Replacements without_range_limits(const std::vector<CallGroup>& groups,
+                                  const Assignment& assignment) {
+  std::vector<std::optional<Replacement>> made(groups.size());
+  parallel_for(groups.size(), [&](std::size_t g) {
+    if (assignment[g] == nullptr) return;
+    made[g] = for_any_range(*assignment[g], [](const GenerateRequest& request) {
+      return generate(request, Device::cuda);
+    });
+  });
+  Replacements replacements;
+  for (std::size_t g = 0; g < groups.size(); ++g) {
+    const std::optional<Replacement>& replacement = made[g];
+    if (!replacement) continue;
+    for (const std::size_t call : groups[g].calls) replacements[call] = *replacement;
+  }
+  return replacements;
+}
+
 }  // namespace
+
+void weigh_range_limits(Advice& advice, const Replacements& unlimited, double budget,
+                        const MeasureReplacements& measure) {
+  Replacements guarded = advice.replacements;
+  bool has_short_range = false;
+  for (auto& item : guarded) {
+    Replacement& replacement = item.second;
+    has_short_range |= replacement.range && !replacement.is_guarded;
+    replacement.is_guarded = true;
+  }
+  if (!has_short_range) return;
+  std::vector<Replacements> choices = {advice.replacements, guarded};
+  if (!unlimited.empty()) choices.emplace_back(unlimited).insert(guarded.begin(), guarded.end());
+
+  const std::vector<Standing> standings = measure(choices);
+  const auto keeps_budget = [&](std::size_t i) {
+    return standings[i].error <= std::max(budget, standings[0].error);
+  };
+  const bool takes_unlimited =
+      !unlimited.empty() && keeps_budget(2) && standings[2].speed > standings[1].speed;
+  const std::size_t safe = takes_unlimited ? 2 : 1;
+  if (standings[safe].speed == 0) return;
+  const double cost = standings[0].speed / standings[safe].speed;
+  if (cost <= 1 + kEqualSpeed / 2 && keeps_budget(safe)) {
+    advice.replacements = choices[safe];
+    return;
+  }
+  advice.any_range_cost = cost;
+  if (!takes_unlimited) return;
+  for (const auto& [call, replacement] : unlimited) {
+    advice.replacements[call].any_range_callee = replacement.callee;
+    advice.replacements[call].definitions += replacement.definitions;
+  }
+}
 
 std::vector<CallGroup> generate_candidates(const Harness& harness, double budget, double seconds,
                                            const Progress& progress) {
@@ -87,23 +140,11 @@ Advice advise(Harness& harness, const Variant& as_written, const std::vector<Cal
   Advice advice{.replacements = replacements_of(groups, outcome.assignment),
                 .tried = outcome.tried,
                 .ran_out_of_time = outcome.ran_out_of_time};
-
-  Replacements guarded = advice.replacements;
-  bool has_short_range = false;
-  for (auto& item : guarded) {
-    Replacement& replacement = item.second;
-    has_short_range |= replacement.range && !replacement.is_guarded;
-    replacement.is_guarded = true;
-  }
-  if (!has_short_range) return advice;
-  const auto both = measure_choices(harness, as_written, {advice.replacements, guarded}, flags);
-  if (both[1].speed == 0) return advice;
-  const double cost = both[0].speed / both[1].speed;
-  if (cost <= 1 + kEqualSpeed / 2 && both[1].error <= std::max(budget, both[0].error)) {
-    advice.replacements = guarded;
-  } else {
-    advice.any_range_cost = cost;
-  }
+  progress("Timing a version for every argument", 1);
+  weigh_range_limits(advice, without_range_limits(groups, outcome.assignment), budget,
+                     [&](const std::vector<Replacements>& choices) {
+                       return measure_choices(harness, as_written, choices, flags);
+                     });
   return advice;
 }
 

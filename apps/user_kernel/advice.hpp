@@ -14,12 +14,19 @@ struct Advice {
   bool ran_out_of_time = false;
 };
 
+using MeasureReplacements = std::function<std::vector<Standing>(const std::vector<Replacements>&)>;
+
+/// Times two versions of the advice that are right for every argument: one that tests each range,
+/// and one that has the functions of `unlimited` where it can. The faster becomes the advice if it
+/// costs nothing, and otherwise what POLYTRIG_ANY_RANGE selects.
+void weigh_range_limits(Advice& advice, const Replacements& unlimited, double budget,
+                        const MeasureReplacements& measure);
+
 /// Generates and checks the candidates on the GPU. None is begun after `seconds`.
 std::vector<CallGroup> generate_candidates(const Harness& harness, double budget, double seconds,
                                            const Progress& progress);
 
-/// `flags` are all that nvcc gets, and `as_written` was built with them. Range checks are built in
-/// where they cost nothing.
+/// `flags` are all that nvcc gets, and `as_written` was built with them.
 Advice advise(Harness& harness, const Variant& as_written, const std::vector<CallGroup>& groups,
               const std::vector<std::string>& flags, double budget, double seconds,
               const Progress& progress);

@@ -162,7 +162,8 @@ Made make_core(const FunctionSpec& spec, const Recipe& recipe, const std::string
         (is_intrinsic ? "__" : "") + library_name(spec.function, spec.unit, Type::f32);
     return {{{callee, spec.function, callee}, 1, {is_intrinsic ? "intrinsic" : "library"}}, callee};
   }
-  const GeneratedHeader generated = generator(generate_request(spec, recipe, name));
+  GenerateRequest request = generate_request(spec, recipe, name);
+  const GeneratedHeader generated = generator(request);
   const char* kind = recipe.source == Source::mix          ? "mix"
                      : recipe.source == Source::polynomial ? "polynomial"
                                                            : "within";
@@ -171,6 +172,11 @@ Made make_core(const FunctionSpec& spec, const Recipe& recipe, const std::string
              3,
              {method}},
             generated.contract.method + generated.contract.constants_hash};
+  if (!kernels::is_periodic(spec) && !kernels::family_of(spec).needs_range) {
+    request.range.reset();
+    request.name = name + "_any_range";
+    made.candidate.any_range_request = request;
+  }
   if (recipe.source == Source::mix) {
     Replacement& replacement = made.candidate.replacement;
     replacement.callee += "_mix";
@@ -206,7 +212,9 @@ Made make_candidate(const Task& task, const Recipe& recipe, const Generator& gen
     replacement.callee = name + "_in_f32";
     replacement.method.insert(0, is_reduced ? "f64 reduction, f32 " : "f32 ");
     replacement.range = is_reduced ? Interval{-reach, reach} : Interval{spec.lo, spec.hi};
-    made.candidate.complexity += 1;
+    // A double function is then no less simple than an intrinsic, and wins by its error.
+    made.candidate.complexity += 2;
+    made.candidate.any_range_request.reset();
     made.fingerprint += "in f32";
   }
   // Another kernel may pass any argument, and an intrinsic's error grows with it.
@@ -277,6 +285,17 @@ std::vector<CallGroup> call_groups(const Survey& survey, const std::string& kern
     }
   }
   return groups;
+}
+
+std::optional<Replacement> for_any_range(const Candidate& candidate, const Generator& generator) {
+  const std::optional<GenerateRequest>& request = candidate.any_range_request;
+  if (!request) return std::nullopt;
+  try {
+    return Replacement{candidate.replacement.method, request->function, request->name.value_or(""),
+                       generator(*request).header + '\n'};
+  } catch (const CheckFailed&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace polytrig::apps::user_kernel

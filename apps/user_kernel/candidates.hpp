@@ -11,6 +11,8 @@ struct Candidate {
   int complexity = 0;  ///< Decides between equals: an intrinsic is simpler than a polynomial.
   /// The kinds of method that came to this code, such as "intrinsic" and "within 1e-4".
   std::vector<std::string> recipes;
+  /// For the same function on every argument, where that needs no slow path.
+  std::optional<GenerateRequest> any_range_request;
 };
 
 /// Calls that saw the same arguments, as a sine and a cosine of one angle do. They are replaced
@@ -27,5 +29,8 @@ using Generator = std::function<GeneratedHeader(const GenerateRequest&)>;
 /// CheckFailed or InputError gives no candidate.
 std::vector<CallGroup> call_groups(const Survey& survey, const std::string& kernel, double budget,
                                    const Generator& generator);
+
+/// The candidate's replacement without a range, or nothing if `generator` has none.
+std::optional<Replacement> for_any_range(const Candidate& candidate, const Generator& generator);
 
 }  // namespace polytrig::apps::user_kernel

@@ -16,7 +16,7 @@ namespace {
 constexpr const char* kAdviceText =
     R"(// polytrig advice, format 1: the functions that stand for calls in {kernel}.
 // Host code gets the library's functions. Define POLYTRIG_TRAP_OUT_OF_RANGE to stop the kernel at an
-// argument outside a function's range, or POLYTRIG_ANY_RANGE to hand it to the library.
+// argument outside a function's range, or POLYTRIG_ANY_RANGE to make it right there too.
 #ifndef POLYTRIG_ADVICE_FOR_{name}
 #define POLYTRIG_ADVICE_FOR_{name}
 {common}
@@ -90,9 +90,16 @@ std::string device_statements(const Call& call, Type type, const Replacement& re
           ? forwarding_call(replacement.callee, call.function)
           : fmt::format("{{ {} sine, cosine; {}(x, &sine, &cosine); return {}; }}", c_type(type),
                         replacement.callee, call.function == "sin" ? "sine" : "cosine");
-  if (!replacement.range) return statements;
+  if (!replacement.range) return "  " + statements;
   const std::string test = range_test(call, *replacement.range);
-  return fmt::format("if ({}) {}",
+  const std::string any_range =
+      replacement.any_range_callee.empty()
+          ? ""
+          : fmt::format(
+                "#if defined(POLYTRIG_ANY_RANGE) && !defined(POLYTRIG_TRAP_OUT_OF_RANGE)\n  "
+                "{}\n#endif\n",
+                forwarding_call(replacement.any_range_callee, call.function));
+  return fmt::format("{}  if ({}) {}", any_range,
                      replacement.is_guarded ? test : "POLYTRIG_IN_RANGE(" + test + ')', statements);
 }
 
@@ -103,7 +110,7 @@ std::string real_function(const std::string& name, const Call& call, Type type,
   return fmt::format("POLYTRIG_CALL {} {{\n{}  {}\n}}\n", declaration(name, call.function, type),
                      replacement == nullptr
                          ? ""
-                         : fmt::format("#ifdef __CUDA_ARCH__\n  {}\n#endif\n",
+                         : fmt::format("#ifdef __CUDA_ARCH__\n{}\n#endif\n",
                                        device_statements(call, type, *replacement)),
                      forwarding_call(library, call.function));
 }

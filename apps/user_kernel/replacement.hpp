@@ -18,6 +18,8 @@ struct Replacement {
   std::string definitions;        ///< What `callee` needs; empty for an intrinsic.
   std::optional<Interval> range;  ///< Of the arguments for which it holds. Empty if it takes any.
   bool is_guarded = false;        ///< Whether the library always takes the arguments outside it.
+  /// If not empty, POLYTRIG_ANY_RANGE calls this for every argument. `definitions` has it too.
+  std::string any_range_callee;
 };
 
 /// By the index of a call in its survey. The other calls stay as they are.

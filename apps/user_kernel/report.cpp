@@ -10,7 +10,8 @@ namespace polytrig::apps::user_kernel {
 namespace {
 
 std::string span_text(const nlohmann::ordered_json& ends) {
-  return fmt::format("{:.6g} to {:.6g}", ends[0].get<double>(), ends[1].get<double>());
+  // Adding 0 turns -0 into 0.
+  return fmt::format("{:.6g} to {:.6g}", ends[0].get<double>() + 0.0, ends[1].get<double>() + 0.0);
 }
 
 std::string remark_on(const nlohmann::ordered_json& call) {

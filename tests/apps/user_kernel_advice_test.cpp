@@ -5,9 +5,9 @@
 #include <cmath>
 #include <mutex>
 
+#include "apps/user_kernel/advice.hpp"
 #include "apps/user_kernel/flags.hpp"
 #include "apps/user_kernel/patch.hpp"
-#include "apps/user_kernel/search.hpp"
 #include "kernels/families/family.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
@@ -217,6 +217,28 @@ TEST(CallCandidates, ACallThatAnotherKernelSharesIsAlwaysGuarded) {
   }
 }
 
+TEST(CallRanges, TheFasterVersionForEveryArgumentIsAdvisedOrOffered) {
+  const auto groups =
+      call_groups({.calls = {seen_call("atan", Type::f32, 0, 9)}}, "k", 1e-4, forwarding_header);
+  const Candidate& candidate = groups.at(0).candidates.at(0);
+  const Replacement unlimited = for_any_range(candidate, [](const GenerateRequest& request) {
+                                  EXPECT_FALSE(request.range);
+                                  return forwarding_header(request);
+                                }).value_or(Replacement{});
+  const auto weighed = [&](double guarded_speed, Standing without_limit) {
+    Advice advice{{{0, candidate.replacement}}};
+    weigh_range_limits(advice, {{0, unlimited}}, 1e-4, [&](const std::vector<Replacements>&) {
+      return std::vector<Standing>{{3, 1e-6}, {guarded_speed, 1e-6}, without_limit};
+    });
+    return std::pair(advice.replacements.at(0), advice.any_range_cost.value_or(0));
+  };
+  EXPECT_FALSE(weighed(1, {3, 1e-6}).first.range);
+  EXPECT_TRUE(weighed(3, {2, 1e-6}).first.is_guarded);
+  EXPECT_EQ(weighed(1, {2, 1e-6}).first.any_range_callee, "fast_k_0_any_range");
+  EXPECT_EQ(weighed(1, {2, 1e-6}).second, 1.5);
+  EXPECT_EQ(weighed(1, {3, 1e-2}).second, 3);
+}
+
 TEST(CallPatch, ChangesOnlyTheMeasuredCallsAndCompiles) {
   if (!run_process({"nvcc", "--version"})) GTEST_SKIP() << "nvcc is not on PATH";
   const TemporaryFolder folder;
@@ -234,7 +256,12 @@ TEST(CallPatch, ChangesOnlyTheMeasuredCallsAndCompiles) {
   for (Call& call : survey.calls) call.seen = Seen{1000, -2, 2};
   Replacements replacements;
   for (const CallGroup& group : call_groups(survey, "k", 1e-4, forwarding_header)) {
-    replacements[group.calls.at(0)] = group.candidates.at(1).replacement;
+    const Candidate& candidate = group.candidates.at(1);
+    Replacement& replacement = replacements[group.calls.at(0)] = candidate.replacement;
+    if (const auto unlimited = for_any_range(candidate, forwarding_header)) {
+      replacement.any_range_callee = unlimited->callee;
+      replacement.definitions += unlimited->definitions;
+    }
   }
   EXPECT_EQ(replacements.size(), 4);
 
@@ -248,10 +275,12 @@ TEST(CallPatch, ChangesOnlyTheMeasuredCallsAndCompiles) {
   EXPECT_THAT(patched, HasSubstr(bystander));
   EXPECT_THAT(read_file(folder.path() / "my terms.cuh"), Not(HasSubstr(" atan2(")));
 
-  Description trapping = description;
-  trapping.defines = {"POLYTRIG_TRAP_OUT_OF_RANGE"};
-  EXPECT_THAT(compile_to_ptx(trapping, "", architecture_to_compile_for(), {}).ptx,
-              HasSubstr("trap;"));
+  const auto ptx_with = [&](const std::string& define) {
+    const Description switched{.file = description.file, .kernel = "k", .defines = {define}};
+    return compile_to_ptx(switched, "", architecture_to_compile_for(), {}).ptx;
+  };
+  EXPECT_THAT(ptx_with("POLYTRIG_TRAP_OUT_OF_RANGE"), HasSubstr("trap;"));
+  EXPECT_THAT(ptx_with("POLYTRIG_ANY_RANGE"), Not(HasSubstr("trap;")));
 }
 
 }  // namespace

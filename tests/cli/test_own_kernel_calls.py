@@ -175,7 +175,10 @@ class TestOnGpu:
         polytrig("run", kernel(summing("sinf(t)"), top), "-o", "out")
         assert "format 1: __sinf\n" in (tmp_path / "out" / "recommended.cuh").read_text()
 
-    def test_the_patch_spares_a_bystander_and_has_its_switches(self, polytrig, kernel, tmp_path):
+    @pytest.mark.parametrize(("function", "call"), [("sin", "sin(1e-3"), ("atan", "atanf(1e-3f")])
+    def test_the_patch_spares_a_bystander_and_has_its_switches(
+        self, polytrig, kernel, tmp_path, function, call
+    ):
         main = """#include <cstdio>
         int main() {
           float *x, y = 1e15f;
@@ -184,19 +187,19 @@ class TestOnGpu:
           measured<<<1, 1>>>(x, x);
           return cudaMemcpy(&y, x, 4, cudaMemcpyDeviceToHost) ? 1 : !printf("%g", y);
         }"""
-        top = 'method = "per_call"\nmax_rel_l2 = 1e-6'
-        config = kernel(summing("sin(1e4 * a * k)") + BYSTANDER + main, top)
+        top = 'method = "per_call"'
+        config = kernel(summing(f"{call} * a * k)") + BYSTANDER + main, top)
         (record,) = polytrig.json("run", config, "-o", "out")["records"]
         subprocess.run(["patch", "-p1", "-i", "out/advice.patch"], cwd=tmp_path, check=True)
-        assert "sum += measured_sin_7(1e4" in (tmp_path / "k.cu").read_text()
+        assert f"sum += measured_{function}_7(1e-3" in (tmp_path / "k.cu").read_text()
         assert BYSTANDER in (tmp_path / "k.cu").read_text()
 
         def run_with(switch):
             subprocess.run(["nvcc", "-arch=native", switch, "k.cu"], cwd=tmp_path, check=True)
             return subprocess.run([tmp_path / "a.out"], capture_output=True, text=True)
 
-        exact = sum(math.sin(1e4 * 999999986991104 * k) for k in range(1, 257))
-        assert float(run_with("-DPOLYTRIG_ANY_RANGE").stdout) == pytest.approx(exact, abs=1e-3)
+        exact = sum(getattr(math, function)(1e-3 * 999999986991104 * k) for k in range(1, 257))
+        assert float(run_with("-DPOLYTRIG_ANY_RANGE").stdout) == pytest.approx(exact, rel=1e-3)
         has_short_range = "any_range_cost" in record["details"]
         assert run_with("-DPOLYTRIG_TRAP_OUT_OF_RANGE").returncode == int(has_short_range)
 

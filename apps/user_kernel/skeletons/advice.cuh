@@ -11,7 +11,7 @@
 // A function for a short range does not look at its argument, unless one of these is defined.
 #if defined(POLYTRIG_TRAP_OUT_OF_RANGE)
 #define POLYTRIG_IN_RANGE(test) ((test) || (__trap(), false))
-#elif defined(POLYTRIG_ANY_RANGE)  // Outside the range, the library's function is called.
+#elif defined(POLYTRIG_ANY_RANGE)  // Outside the range, another function is called.
 #define POLYTRIG_IN_RANGE(test) (test)
 #else
 #define POLYTRIG_IN_RANGE(test) true
