@@ -1,4 +1,4 @@
-// Runs a user's kernel on the GPU. A first run, with its calls in double precision, gives the
+// Runs a user's kernel on the GPU. A first run, with precise functions, gives the
 // reference that each substitute is compared with.
 #pragma once
 

@@ -44,11 +44,13 @@ Rewrite with_probes(const Survey& survey, const std::string& kernel) {
       opening += fmt::format("  polytrig_record({}, y, false);\n", i);
     }
     const std::string name = fmt::format("polytrig_probe_{}", i);
-    const std::string precise = library_name(call.function, call.site.spelling.unit, Type::f64);
-    probes[i] = {
-        "the reference", call.function, name,
-        "static __device__ __noinline__ " +
-            converting_function(name, call.function, *call.type, Type::f64, opening, precise)};
+    // A frequency from exp2f that is rounded otherwise can move a large angle by more than any
+    // budget. The library's own result therefore counts as right, except for sines and cosines.
+    const Type type = kernels::is_sinusoid({.function = call.function}) ? Type::f64 : *call.type;
+    const std::string precise = library_name(call.function, call.site.spelling.unit, type);
+    probes[i] = {"the reference", call.function, name,
+                 "static __device__ __noinline__ " +
+                     converting_function(name, call.function, *call.type, type, opening, precise)};
   }
   Rewrite result = rewrite(survey, kernel, probes);
   result.header.insert(0, fmt::format("#define POLYTRIG_CALLS {}\n#define POLYTRIG_TALLIES {}\n{}",

@@ -1,4 +1,5 @@
-// The reference run. Each call that can be replaced is computed in doubles, and is watched.
+// The reference run. Each call that can be replaced is watched, and computed by the precise
+// library: sines and cosines in doubles, and the others in their own type.
 #pragma once
 
 #include "apps/user_kernel/replacement.hpp"

@@ -8,6 +8,7 @@
 #include "apps/user_kernel/advice.hpp"
 #include "apps/user_kernel/flags.hpp"
 #include "apps/user_kernel/patch.hpp"
+#include "apps/user_kernel/probe.hpp"
 #include "kernels/families/family.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
@@ -237,6 +238,17 @@ TEST(CallRanges, TheFasterVersionForEveryArgumentIsAdvisedOrOffered) {
   EXPECT_EQ(weighed(1, {2, 1e-6}).first.any_range_callee, "fast_k_0_any_range");
   EXPECT_EQ(weighed(1, {2, 1e-6}).second, 1.5);
   EXPECT_EQ(weighed(1, {3, 1e-2}).second, 3);
+}
+
+TEST(CallReference, WidensASineButNotTheFrequencyThatItsAngleComesFrom) {
+  const std::string source = "sinf(t * exp2f(x))";
+  Survey survey{.source = {.files = {{.text = source}}}};
+  for (const Site& site : find_sites(source, 0, {})) {
+    survey.calls.push_back({.site = site, .function = site.spelling.function, .type = Type::f32});
+  }
+  const std::string header = with_probes(survey, "k").header;
+  EXPECT_THAT(header, HasSubstr("return sin((double)x);"));
+  EXPECT_THAT(header, HasSubstr("return exp2f((float)x);"));
 }
 
 TEST(CallPatch, ChangesOnlyTheMeasuredCallsAndCompiles) {
