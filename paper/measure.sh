@@ -20,7 +20,7 @@ if [[ -z $polytrig ]]; then
 fi
 
 sweeps=(energy degree-sweep sfu-share scaling hard-inputs single-calls study-polynomials
-  remez-against-classical odd-against-full)
+  remez-against-classical odd-against-full named-functions)
 examples=(hologram/hologram rope/rope rope/rope-short)
 small=$data/32_32_32_dataset.bin
 large=$data/64_64_64_dataset.bin

@@ -92,6 +92,14 @@ def _calls(record: Record) -> Facts:
         yield f"call-{name}-speed", f"{speed_up(record.point('single-calls', **axes)):.2f}"
 
 
+def _named_functions(record: Record) -> Facts:
+    point = record.point("named-functions", function="atan2", max_abs_error=1e-4)
+    yield "named-device", point.device
+    yield "named-atan2-speed", f"{speed_up(point, 'atan2f'):.1f}"
+    point = record.point("named-functions", function="erf", method="poly")
+    yield "named-erf-speed", f"{speed_up(point, 'erff'):.1f}"
+
+
 def _own_kernels(record: Record) -> Facts:
     for name in ("hologram", "rope", "rope-short"):
         record.point(name, method="original")
@@ -146,6 +154,7 @@ def facts(record: Record) -> dict[str, str]:
         _polynomials,
         _headers,
         _calls,
+        _named_functions,
         _own_kernels,
         _units,
         _machines,

@@ -95,6 +95,33 @@ def _headers(record: Record) -> Table:
     return rows
 
 
+def _named_functions(record: Record) -> Table:
+    rows = [["Function", "Budget", "Made for", "Timed on", "Speed", "`--use_fast_math`"]]
+    record.point("named-functions")
+    for point in record.points("named-functions", method="poly"):
+        axes = point.parameters
+        in_doubles = axes.get("type") == "f64"
+        library = str(axes["function"]) + ("" if in_doubles else "f")
+        flagged = record.points("named-functions", method=library, use_fast_math=True)
+        if "max_ulp" in axes:
+            budget = f"{axes['max_ulp']:g} ULP"
+        elif "max_rel_error" in axes:
+            budget = f"{scientific(float(axes['max_rel_error']), 1)} relative"
+        else:
+            budget = scientific(float(axes["max_abs_error"]), 1)
+        rows.append(
+            [
+                f"`{axes['function']}`" + (", f64" if in_doubles else ""),
+                budget,
+                "Every input" if axes.get("every_input") else "The range",
+                f"`{axes['range']}`",
+                f"{speed_up(point, library):.2f}",
+                f"{speed_up(flagged[0], library):.2f}" if flagged else "",
+            ]
+        )
+    return rows
+
+
 def _own_kernels(record: Record) -> Table:
     examples = {"hologram": "Hologram", "rope": "Rotary embeddings", "rope-short": "The same"}
     by_method = [{point.name: point for point in record.points(name)} for name in examples]
@@ -149,6 +176,7 @@ def tables(record: Record) -> dict[str, Table]:
         "sum-peers": peers_table,
         "sum-scaling": scaling_table,
         "headers": _headers,
+        "named-functions": _named_functions,
         "own-kernels": _own_kernels,
         "units": _units,
         "validation": _validation,
