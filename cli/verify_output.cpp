@@ -53,7 +53,7 @@ nlohmann::ordered_json checked_header_json(const Contract& contract, const Check
     json["max_rel_error_input"] = findings.relative.input;
     if (findings.sampled) json["sampled_rel_error"] = findings.sampled->relative.error;
   }
-  if (!kernels::is_periodic(spec)) {
+  if (!kernels::is_sinusoid(spec)) {
     json["monotonic"] = nullptr;
     if (findings.monotonic) json["monotonic"] = *findings.monotonic;
   }
@@ -94,7 +94,7 @@ void print_checked_header(const Contract& contract, const CheckResult& findings,
   if (const auto& bound = contract.bound) {
     fmt::print("  Bound          {} to {}\n", number(bound->lo), number(bound->hi));
   }
-  if (!kernels::is_periodic(spec)) {
+  if (!kernels::is_sinusoid(spec)) {
     fmt::print("  Monotonic      {}\n", kernels::monotonic_text(spec, findings));
   }
   fmt::print("  Check          {}, {} inputs, on the {} ({})\n",

@@ -7,6 +7,7 @@
 
 #include "kernels/families/elementary.hpp"
 #include "kernels/families/terms.hpp"
+#include "polytrig/expression.hpp"
 
 namespace polytrig::kernels {
 namespace {
@@ -84,10 +85,21 @@ ProgramForm composite_form(const Setting& setting, const std::vector<Term>& term
       });
 }
 
-}  // namespace
+/// The form, with the function's limit in the place of what it gives at 0. A limit other than 0
+/// also serves the inputs so close to 0 that their products could underflow.
+ProgramForm with_limit_at_zero(const Setting& setting, const ProgramForm& form, double limit) {
+  const double nearby = std::sqrt(std::ldexp(1.0, traits(setting.arithmetic).min_exponent));
+  return make_form(setting, form.description + ", its limit at 0", form.approximands,
+                   [=](ProgramBuilder& builder, Operand x, Polynomials polynomials) {
+                     const Operand is_zero =
+                         limit == 0 ? builder.step("is_zero", Operation::equal, x, constant(0))
+                                    : builder.less("is_zero", magnitude(x), constant(nearby));
+                     return builder.select("result", is_zero, constant(limit),
+                                           call_form(builder, form, polynomials, x));
+                   });
+}
 
-std::vector<ProgramForm> composite_forms(const Setting& setting) {
-  const std::vector<Term> terms = terms_of(setting.subject.function);
+std::vector<ProgramForm> forms_of_terms(const Setting& setting, const std::vector<Term>& terms) {
   if (terms.empty() || terms.size() > kMaxComposedTerms ||
       std::ranges::count_if(terms, calls_named_function) > std::ptrdiff_t{kMaxCalls}) {
     return {};
@@ -124,6 +136,25 @@ std::vector<ProgramForm> composite_forms(const Setting& setting) {
       forms.push_back(composite_form(setting, terms, choice, division));
     }
   }
+  if (!contains_zero(setting.subject) || !std::isnan(values_of_terms(terms, 0).back()))
+    return forms;
+  const double limit =
+      round_to(Expression(setting.subject.function).precise(0).hi, setting.arithmetic);
+  for (std::size_t i = 0, count = forms.size(); i < count && std::isfinite(limit); ++i) {
+    forms.push_back(with_limit_at_zero(setting, forms[i], limit));
+  }
+  return forms;
+}
+
+}  // namespace
+
+std::vector<ProgramForm> composite_forms(const Setting& setting) {
+  const std::vector<Term> given = terms_of(setting.subject.function);
+  std::vector<ProgramForm> forms = forms_of_terms(setting, given);
+  if (!setting.relative && !has_sfu_functions(setting)) return forms;
+  const std::vector<Term> other =
+      terms_of(setting.subject.function, setting.relative ? Logistic::by_exp : Logistic::by_tanh);
+  if (other != given) std::ranges::move(forms_of_terms(setting, other), std::back_inserter(forms));
   return forms;
 }
 

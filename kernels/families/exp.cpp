@@ -107,19 +107,19 @@ ProgramForm polynomial_exponential(const Setting& setting, const Reach& reach, i
       });
 }
 
-/// With `gradual`, a subnormal result is found as the square of a normal one.
+/// With `gradual`, a subnormal result is found 64 octaves higher, where the SFU does not flush it.
 ProgramForm sfu_exponential(const Setting& setting, bool gradual) {
   const double factor = round_to(1 / octave(setting.subject), Type::f32);
-  return make_form(setting, gradual ? "SFU, with subnormal results" : "SFU", {},
-                   [=](ProgramBuilder& builder, Operand x, Polynomials) {
-                     Operand octaves = builder.mul("octaves", x, constant(factor));
-                     if (!gradual) return builder.step("power", Operation::sfu_exp2, octaves);
-                     const Operand tiny = builder.less("tiny", octaves, constant(-126));
-                     octaves =
-                         builder.step("octaves", Operation::mul_if, tiny, octaves, constant(0.5));
-                     const Operand power = builder.step("power", Operation::sfu_exp2, octaves);
-                     return builder.step("power", Operation::mul_if, tiny, power, power);
-                   });
+  return make_form(
+      setting, gradual ? "SFU, with subnormal results" : "SFU", {},
+      [=](ProgramBuilder& builder, Operand x, Polynomials) {
+        Operand octaves = builder.mul("octaves", x, constant(factor));
+        if (!gradual) return builder.step("power", Operation::sfu_exp2, octaves);
+        const Operand tiny = builder.less("tiny", octaves, constant(-126));
+        octaves = builder.step("octaves", Operation::add_if, tiny, octaves, constant(64));
+        const Operand power = builder.step("power", Operation::sfu_exp2, octaves);
+        return builder.step("power", Operation::mul_if, tiny, power, constant(0x1p-64));
+      });
 }
 
 /// As CUDA's expf: the SFU gets only the fraction of x / ln 2, which two FMAs find accurately.
@@ -188,8 +188,9 @@ Family exponential_family(const std::string& name, std::vector<Rival> rivals) {
 }  // namespace
 
 Family exp_family() {
-  return exponential_family(
-      "exp", {{"expf", Type::f32, {8, 1}, 2}, {"exp", Type::f64, {21, 0, 0, 15}, 1}});
+  return exponential_family("exp", {{"expf", Type::f32, {8, 1}, 2},
+                                    {"__expf", Type::f32, {5, 1}, 2, 0, 1.173},
+                                    {"exp", Type::f64, {21, 0, 0, 15}, 1}});
 }
 
 Family exp2_family() {

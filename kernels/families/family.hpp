@@ -39,6 +39,7 @@ struct Rival {
   Cost cost;  ///< On the paths of ordinary inputs, as nvcc 13 compiles it for sm_90.
   /// The CUDA programming guide promises an error of at most the larger of these two.
   double max_ulp = 0, max_error = 0;
+  double ulp_slope = 0;  ///< The first of them grows by this times |x|.
 };
 
 struct Family {

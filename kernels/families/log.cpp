@@ -41,6 +41,12 @@ struct Lifted {
 };
 
 Lifted lifted(ProgramBuilder& builder, const Setting& setting, Operand x) {
+  // A proof follows the exponent of normal numbers only.
+  constexpr double kLeastProvedArgument = 0x1p-1000;
+  if (is_lenient(setting) && setting.subject.lo < kLeastProvedArgument &&
+      setting.arithmetic == Type::f64) {
+    return {at_least(builder, "normal", x, constant(kLeastProvedArgument))};
+  }
   if (!meets_subnormals(setting)) return {x};
   const auto [precision, least, most] = traits(setting.arithmetic);
   const Operand tiny = builder.less("tiny", x, constant(std::ldexp(1.0, least)));

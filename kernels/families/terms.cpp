@@ -21,6 +21,7 @@ const std::map<std::string_view, std::string_view>& derived_functions() {
       {"sinh", "0.5*exp(x)-0.5/exp(x)"},
       {"cosh", "0.5*exp(x)+0.5/exp(x)"},
       {"sech", "2*exp(-abs(x))/(1+exp(-abs(x))^2)"},
+      {"sigmoid", "1/(1+exp(-x))"},
       {"asinh", "log(x+sqrt(x^2+1))"},
       {"acosh", "log(x+sqrt(x^2-1))"},
       {"atanh", "0.5*log((1+x)/(1-x))"},
@@ -28,7 +29,7 @@ const std::map<std::string_view, std::string_view>& derived_functions() {
       {"expm1", "exp(x)-1"},
       {"log10", "log2(x)/log2(10)"},
       {"log1p", "log(1+x)"},
-      {"cbrt", "x^(1/3)"},
+      {"cbrt", "x*abs(x)^(-2/3)"},
       {"erfc", "1-erf(x)"}};
   return definitions;
 }
@@ -60,6 +61,8 @@ double value_of_term(const Term& term, double left, double right) {
 
 class TermWriter {
  public:
+  explicit TermWriter(Logistic logistic) : logistic_(logistic) {}
+
   /// The term of an expression in which x stands for the term `argument`.
   int write(std::string_view expression, int argument) {
     remez::Formula formula;
@@ -109,6 +112,26 @@ class TermWriter {
 
   [[nodiscard]] bool is_number(int index) const { return terms_[index].op == Op::number; }
 
+  /// u, if the term is 1 + name(u).
+  [[nodiscard]] std::optional<int> argument_under_one_plus(const Term& sum,
+                                                           std::string_view name) const {
+    if (sum.op != Op::add || terms_[sum.right] != Term{.op = Op::number, .value = 1}) return {};
+    const Term& call = terms_[sum.left];
+    if (call.op != Op::call || call.function->name != name) return {};
+    return call.left;
+  }
+
+  std::optional<int> respelled(const Term& term) {
+    if (logistic_ == Logistic::by_tanh && term.op == Op::divide) {
+      const std::optional<int> u = argument_under_one_plus(terms_[term.right], "exp");
+      if (u) return product(term.left, write("0.5-0.5*tanh(0.5*x)", *u));
+    } else if (logistic_ == Logistic::by_exp) {
+      const std::optional<int> u = argument_under_one_plus(term, "tanh");
+      if (u) return write("2/(1+exp(-2*x))", *u);
+    }
+    return std::nullopt;
+  }
+
   int power(int base, int exponent) {
     const double n = terms_[exponent].value;
     if (is_number(base) && terms_[base].value == std::numbers::e) return call("exp", exponent);
@@ -140,18 +163,30 @@ class TermWriter {
     if (term.op == Op::multiply && terms_[term.right] == Term{.op = Op::number, .value = 1}) {
       return term.left;
     }
-    return shared(term);
+    const std::optional<int> other = respelled(term);
+    return other ? *other : shared(term);
   }
 
+  Logistic logistic_;
   std::vector<Term> terms_ = {Term{}};
   bool is_complete_ = true;
 };
 
 }  // namespace
 
-std::vector<Term> terms_of(const std::string& expression) {
-  TermWriter writer;
+std::vector<Term> terms_of(const std::string& expression, Logistic logistic) {
+  TermWriter writer(logistic);
   return writer.finish(writer.write(expression, 0));
+}
+
+std::vector<double> values_of_terms(const std::vector<Term>& terms, double x) {
+  std::vector<double> values(terms.size());
+  const auto of = [&](int index) { return index < 0 ? x : values[index]; };
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    const Term& term = terms[i];
+    values[i] = term.op == Op::x ? x : value_of_term(term, of(term.left), of(term.right));
+  }
+  return values;
 }
 
 std::vector<std::array<double, 2>> sampled_ranges(const std::vector<Term>& terms,
@@ -159,15 +194,11 @@ std::vector<std::array<double, 2>> sampled_ranges(const std::vector<Term>& terms
   constexpr int kPoints = 1024;
   const double largest = largest_finite(spec.type);
   std::vector<std::array<double, 2>> ranges(terms.size(), {largest, -largest});
-  std::vector<double> values(terms.size());
   for (int point = -1; point <= kPoints; ++point) {
     const double x = point < 0 ? std::clamp(0.0, spec.lo, spec.hi)
                                : std::lerp(spec.lo, spec.hi, 1.0 * point / kPoints);
+    const std::vector<double> values = values_of_terms(terms, x);
     for (std::size_t i = 0; i < terms.size(); ++i) {
-      const Term& term = terms[i];
-      values[i] = term.op == Op::x ? x
-                                   : value_of_term(term, values[std::max(term.left, 0)],
-                                                   values[std::max(term.right, 0)]);
       if (std::isnan(values[i])) continue;
       const double value = std::clamp(values[i], -largest, largest);
       ranges[i] = {std::min(ranges[i][0], value), std::max(ranges[i][1], value)};

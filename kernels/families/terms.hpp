@@ -21,9 +21,19 @@ struct Term {
   bool operator==(const Term&) const = default;
 };
 
+/// How the logistic function is written, since 2 / (1 + exp(-2u)) = 1 + tanh(u).
+enum class Logistic {
+  as_given,
+  by_tanh,  ///< One operation of the SFU in the place of two.
+  by_exp,   ///< Nothing cancels in the left tail.
+};
+
 /// Constants are folded, and equal terms are one. The last is the expression's value. Empty if the
 /// expression calls a function that cannot be written with these, such as gamma.
-std::vector<Term> terms_of(const std::string& expression);
+std::vector<Term> terms_of(const std::string& expression, Logistic logistic = Logistic::as_given);
+
+/// The value of each term at x, in doubles.
+std::vector<double> values_of_terms(const std::vector<Term>& terms, double x);
 
 /// For each term, the least and the greatest value that it has on a sample of the spec's domain.
 std::vector<std::array<double, 2>> sampled_ranges(const std::vector<Term>& terms,

@@ -235,7 +235,7 @@ std::string properties_text(const Properties& properties, bool holding) {
 std::string_view input_name(const FunctionSpec& spec) { return takes_pair(spec) ? "t" : "x"; }
 
 std::string_view monotonic_text(const FunctionSpec& spec, const CheckResult& findings) {
-  if (is_periodic(spec)) return "";
+  if (is_sinusoid(spec)) return "";
   if (!findings.monotonic) return "not known; the sample shows no step back";
   return *findings.monotonic ? "yes" : "no";
 }
@@ -340,7 +340,7 @@ FunctionText function_text(std::string_view text, const Contract& contract) {
           .cuda_only = !contract.cuda_features.empty(),
           .fast_limit = contract.fast_limit,
           .metric = contract.budget.metric,
-          .has_bound = contract.bound.has_value()};
+          .bound = contract.bound};
 }
 
 }  // namespace polytrig::kernels

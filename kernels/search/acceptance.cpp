@@ -69,7 +69,7 @@ CheckResult check_function(const Function& function, const std::string& name, De
       function.fast
           ? checked_program(*function.fast, function.subject).value().ratio_error.value_or(0)
           : 0,
-      demands && demands->bound};
+      demands ? demands->bound : std::nullopt};
   CheckResult findings = check(CompiledFunction(text, device), progress, demands);
   if (proof) state_bounds(function, budget, *proof, findings);
   return findings;

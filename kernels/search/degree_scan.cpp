@@ -192,21 +192,24 @@ class FormScan {
 
 /// Advances the cheapest scans first, so that a dear form stops as soon as a cheap one will do.
 std::vector<DegreeScan> scan_degrees(const ScanContext& context,
-                                     const std::vector<ProgramForm>& forms) {
+                                     const std::vector<ProgramForm>& forms, bool may_prune) {
   std::vector<FormScan> scans;
   scans.reserve(forms.size());
   for (const ProgramForm& form : forms) scans.emplace_back(context, form);
-  const bool prunes = !is_sinusoid(context.setting.subject);
+  const bool prunes = may_prune && !is_sinusoid(context.setting.subject);
   for (int level = 0; std::ranges::count(scans, false, &FormScan::is_done) > 0; level += 2) {
     parallel_for(scans.size(), [&](std::size_t i) {
       while (!scans[i].is_done && (!prunes || scans[i].slots <= level)) scans[i].advance();
     });
     const int ample = std::ranges::min_element(scans, {}, &FormScan::ample_slots)->ample_slots;
-    if (level - kSpareSlots >= ample) break;
+    if (prunes && level - kSpareSlots >= ample) break;
   }
   std::vector<DegreeScan> found;
   found.reserve(scans.size());
-  for (FormScan& scan : scans) found.push_back(std::move(scan.found));
+  for (FormScan& scan : scans) {
+    found.push_back(std::move(scan.found));
+    found.back().is_pruned = !scan.is_done;
+  }
   return found;
 }
 
@@ -249,7 +252,8 @@ void add_repaired_copies(const ScanContext& context, DegreeScan& scan) {
       continue;
     }
     copy.repairs = context.sample_set.repairs_for(program_of(copy));
-    if (copy.repairs.values.size() > kMaxRepairedValues + 2 * demands.exact.size()) {
+    if (copy.repairs.values.size() > kMaxRepairedValues + 2 * demands.exact.size() ||
+        takes_pair(context.setting.subject)) {
       copy.repairs.values.clear();
     }
     if (copy.repairs.is_empty()) continue;
@@ -260,7 +264,8 @@ void add_repaired_copies(const ScanContext& context, DegreeScan& scan) {
 
 }  // namespace
 
-DegreeScan candidates_for(const Goal& goal, const Setting& setting, const SampleSet& sample_set) {
+DegreeScan candidates_for(const Goal& goal, const Setting& setting, const SampleSet& sample_set,
+                          bool may_prune) {
   std::vector<ProgramForm> forms = forms_for(setting);
   for (ProgramForm& form : forms) {
     if (setting.arithmetic == setting.subject.type) break;
@@ -274,7 +279,7 @@ DegreeScan candidates_for(const Goal& goal, const Setting& setting, const Sample
   FitCache cache;
   const ScanContext context{goal, setting, sample_set, cache};
   std::vector<DegreeScan> scans =
-      goal.degree ? std::vector<DegreeScan>(forms.size()) : scan_degrees(context, forms);
+      goal.degree ? std::vector<DegreeScan>(forms.size()) : scan_degrees(context, forms, may_prune);
   const bool in_halves = setting.arithmetic == Type::f16x2;
   const ResultBound bound = goal.demands.bound.value_or(ResultBound{});
   parallel_for(forms.size(), [&](std::size_t i) {
@@ -285,12 +290,13 @@ DegreeScan candidates_for(const Goal& goal, const Setting& setting, const Sample
     if (goal.demands.properties || (in_halves && bound.lo == -1 && bound.hi == 1)) {
       add_clamped_copies(context, scans[i]);
     }
-    if (!in_halves && !takes_pair(setting.subject)) add_repaired_copies(context, scans[i]);
+    if (!in_halves) add_repaired_copies(context, scans[i]);
   });
 
   DegreeScan all;
   for (DegreeScan& scan : scans) {
     if (all.refusal.empty()) all.refusal = scan.refusal;
+    all.is_pruned |= scan.is_pruned;
     std::ranges::move(scan.candidates, std::back_inserter(all.candidates));
   }
   return all;

@@ -61,21 +61,26 @@ void require_finite_values(const FunctionSpec& spec) {
 }
 
 void require_reachable_bound(const Goal& goal) {
-  const FunctionSpec& spec = goal.subject;
-  if (!goal.demands.bound) return;
-  const auto [lo, hi] = *goal.demands.bound;
+  const auto& [budget, properties, exact_inputs, bound] = goal.demands;
+  if (!bound) return;
+  const FunctionSpec spec = checked_spec(goal.subject);
+  for (const SpecialValue& exact : exact_values(spec, exact_inputs)) {
+    if (held_by(bound, exact.value) == exact.value) continue;
+    throw CheckFailed(fmt::format("--exact {} asks for {}, which is outside the bound",
+                                  decimal_text(exact.x, spec.type),
+                                  decimal_text(exact.value, spec.type)));
+  }
   const std::vector<double> inputs = telling_inputs(spec);
   const auto values = ExactFunction(spec).at_each(inputs);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const ExactValue& exact = values[i][0];
-    const double held = std::clamp(exact.nearest, lo, hi);
-    if (held == exact.nearest ||
-        error_of(held, exact, goal.demands.budget.metric) <= goal.demands.budget.limit) {
-      continue;
+    for (const ExactValue& exact : std::span(values[i]).first(result_count(spec))) {
+      const double held = held_by(bound, exact.nearest);
+      if (held == exact.nearest || error_of(held, exact, budget.metric) <= budget.limit) continue;
+      throw CheckFailed(fmt::format(
+          "--bound cannot be kept with this budget: the true value at {} = {} is {:.6g}",
+          takes_pair(goal.subject) ? "the ratio t" : "x", decimal_text(inputs[i], spec.type),
+          exact.nearest));
     }
-    throw CheckFailed(
-        fmt::format("--bound cannot be kept with this budget: the true value at x = {} is {:.6g}",
-                    decimal_text(inputs[i], spec.type), exact.nearest));
   }
 }
 

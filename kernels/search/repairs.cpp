@@ -15,10 +15,14 @@ Program repaired(const Program& program, const Repairs& repairs) {
   const auto [lo, hi] = repairs.bound;
   std::vector<Operand> results;
   for (const Operand& own : program.results) {
-    Operand result = substituted(own, steps);
+    // atan2 takes the sign of y last. Its bound is then symmetric, and applies before that.
+    const bool ends_in_sign =
+        inputs.size() == 2 && program.steps[own.step].operation == Operation::times_sign;
+    Operand result = substituted(ends_in_sign ? program.steps[own.step].operands[0] : own, steps);
     if (std::isfinite(lo)) result = at_least(builder, "bounded", result, constant(lo));
     if (std::isfinite(hi)) result = at_most(builder, "bounded", result, constant(hi));
-    results.push_back(result);
+    results.push_back(
+        ends_in_sign ? builder.step("result", Operation::times_sign, result, inputs[0]) : result);
   }
   for (const SpecialValue& special : repairs.values) {
     // Both zeros compare equal, and an odd function keeps the sign of each.

@@ -74,6 +74,8 @@ std::optional<ResultBound> bound_of(const GenerateRequest& request, const Functi
   const auto natural = request.degree && !is_named(spec) ? std::nullopt : natural_bound(spec);
   if (!request.bound) return natural;
   const ResultBound given = parse_bound(*request.bound, spec.type);
+  refuse_if(takes_pair(spec) && spec.lo <= 0 && given.lo != -given.hi,
+            "unless its range is positive, a bound on atan2 must be symmetric, as in -pi:pi");
   const ResultBound limit = natural.value_or(ResultBound{});
   const ResultBound both{std::max(given.lo, limit.lo), std::min(given.hi, limit.hi)};
   return both.lo < both.hi ? both : given;
@@ -96,9 +98,8 @@ FunctionSpec subject_of(const GenerateRequest& request) {
   refuse_if(
       request.unit != Unit::radians && !is_sinusoid(spec) && family_of(spec).angle != Angle::result,
       "--unit is for sin, cos, sincos and the inverse functions, not for " + what);
-  refuse_if(
-      takes_pair(spec) && (request.type == Type::f16x2 || request.bound || !request.exact.empty()),
-      what + " has two arguments, and goes with none of --type f16x2, --exact and --bound");
+  refuse_if(takes_pair(spec) && (request.type == Type::f16x2 || !request.exact.empty()),
+            what + " has two arguments, and goes with neither --type f16x2 nor --exact");
   if (request.range) set_domain(spec, *request.range);
   return spec;
 }

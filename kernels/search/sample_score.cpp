@@ -51,7 +51,8 @@ void SampleSet::add_fixed_values() {
     fixed_.resize(sample + 1);
     fixed_.back() = FixedValue{special.value, special.result, has_sign};
   };
-  for (const SpecialValue& special : fixed_values(spec_, kInputsOnSide)) {
+  for (SpecialValue special : fixed_values(spec_, kInputsOnSide)) {
+    special.value = held_by(demands_.bound, special.value);
     if (special.property == nullptr) add_value(special, true);
   }
   for (const SpecialValue& special : exact_values(spec_, demands_.exact)) add_value(special, false);
@@ -113,19 +114,18 @@ Score SampleSet::score(const Results& results) const {
 }
 
 Repairs SampleSet::repairs_for(const Program& program) const {
-  const Results results = interpret(program, inputs_);
+  const Results results = interpret(checked_program(program, whole_spec_).value(), inputs_);
   const ResultBound bound = demands_.bound.value_or(ResultBound{});
   Repairs repairs;
   for (int r = 0; r < std::ssize(results); ++r) {
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
       const ExactValue& exact = exact_[i][r];
-      if (exact.ulp == 0) continue;
-      const double result = results[r][i],
-                   reach = 4 * (std::abs(result - exact.nearest) + exact.ulp);
+      const double result = results[r][i];
+      const double reach = exact.ulp == 0 ? 0 : 4 * (std::abs(result - exact.nearest) + exact.ulp);
       if (result - reach < bound.lo) repairs.bound.lo = bound.lo;
       if (result + reach > bound.hi) repairs.bound.hi = bound.hi;
       const std::optional<FixedValue>& fixed = fixed_[i];
-      if (!fixed || fixed->result != r || fixed->missed_by(result) == 0) continue;
+      if (exact.ulp == 0 || !fixed || fixed->result != r || fixed->missed_by(result) == 0) continue;
       repairs.values.push_back({inputs_[i], fixed->value, r});
     }
   }

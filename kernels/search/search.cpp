@@ -14,7 +14,9 @@ namespace {
   const ErrorBudget& budget = goal.demands.budget;
   const std::string_view option = names_of(budget.metric).option;
   if (!(best.error < 1e300)) {
-    throw CheckFailed("no candidate has a finite error and the properties that are asked for");
+    throw CheckFailed(
+        fmt::format("no candidate has {} and the properties that are asked for",
+                    goal.subject.type == Type::f64 ? "a provable error" : "a finite error"));
   }
   throw CheckFailed(
       fmt::format("{0} {1} cannot be met in {2}; the best that can is {0} {3}\nThe obstacle: {4}",

@@ -38,11 +38,18 @@ SearchStage::SearchStage(Goal goal, Stage stage, Device device, Progress progres
       stage_(std::move(stage)),
       device_(device),
       progress_(std::move(progress)) {
+  make_candidates(true);
+}
+
+void SearchStage::make_candidates(bool may_prune) {
   progress_("fitting candidates", 0);
   const Setting& setting = stage_.setting;
-  DegreeScan scan =
-      candidates_for(goal_, setting, make_sample_set(setting.subject, goal_.demands, kSmallSample));
+  DegreeScan scan = candidates_for(
+      goal_, setting, make_sample_set(setting.subject, goal_.demands, kSmallSample), may_prune);
   refusal_ = scan.refusal;
+  is_pruned_ = scan.is_pruned;
+  levels_.clear();
+  shortfalls_.clear();
   std::ranges::stable_sort(scan.candidates, {}, [](const Candidate& c) { return c.score.error; });
   for (Candidate& candidate : scan.candidates) {
     if (std::isinf(penalised(candidate.score))) continue;
@@ -58,7 +65,13 @@ Function SearchStage::function_of(const Candidate& candidate) const {
 }
 
 SearchStage::Price SearchStage::price_of(const Candidate& candidate) const {
-  const Cost cost = cost_of(function_of(candidate));
+  const Function function = function_of(candidate);
+  Cost cost = cost_of(function);
+  // An IEEE quotient or root starts from the SFU too.
+  for (const Step& step : function.fast.value().steps) {
+    cost.sfu_operations +=
+        int{step.operation == Operation::divide || step.operation == Operation::sqrt};
+  }
   return {goal_.target == CodeTarget::cuda ? cycles_in_loop(cost) : cost.issue_slots,
           cost.issue_slots, cost.wide_reads};
 }
@@ -119,6 +132,14 @@ std::optional<CheckResult> SearchStage::check_and_retune(Candidate& candidate) {
 }
 
 std::optional<SearchResult> SearchStage::find_winner() {
+  std::optional<SearchResult> winner = cheapest_that_passes();
+  if (winner || !is_pruned_) return winner;
+  // The sample takes the SFU for ideal, so what seemed to do may have failed its check.
+  make_candidates(false);
+  return cheapest_that_passes();
+}
+
+std::optional<SearchResult> SearchStage::cheapest_that_passes() {
   const double target = target_error();
   const bool widened = stage_.setting.arithmetic != goal_.subject.type;
   std::size_t tuned_in_vain = 0;

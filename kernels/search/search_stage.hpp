@@ -40,6 +40,8 @@ class SearchStage {
   [[nodiscard]] bool is_promising(const Candidate& candidate) const;
   [[nodiscard]] double target_error() const;
 
+  void make_candidates(bool may_prune);
+  std::optional<SearchResult> cheapest_that_passes();
   const SampleSet& large_sample();
   void tune_all(const std::vector<Entry*>& entries);
   std::optional<CheckResult> check_and_retune(Candidate& candidate);
@@ -52,6 +54,7 @@ class SearchStage {
   std::map<Price, std::vector<Entry>> levels_;  ///< Candidates by price, each in order of error.
   std::optional<SampleSet> large_sample_;
   std::string refusal_;
+  bool is_pruned_ = false;
   /// For forms that have failed a check, by what factor the sample understated their error.
   std::map<const ProgramForm*, double> shortfalls_;
 };

@@ -99,15 +99,19 @@ CheckResult check(const CompiledFunction& function, const Progress& progress,
   } else if (spec.type == Type::f64) {
     sample_doubles(function, progress, findings);
     check_narrow_features(function, demands.value_or(Demands{}).budget, findings);
-    if (!is_periodic(spec) && !is_monotonic_along(function, runs_of_doubles(spec))) {
+    if (!is_sinusoid(spec) && !is_monotonic_along(function, runs_of_doubles(spec))) {
       findings.monotonic = false;
     }
   } else {
     check_listed(function, all_inputs(spec), findings);
     findings.exhaustive = true;
-    if (!is_periodic(spec)) findings.monotonic = is_monotonic_along(function, all_inputs(spec));
+    if (!is_sinusoid(spec)) findings.monotonic = is_monotonic_along(function, all_inputs(spec));
   }
-  if (takes_pair(function.text().subject)) check_random_pairs(function, findings);
+  if (const FunctionSpec& whole = function.text().subject; takes_pair(whole)) {
+    check_random_pairs(function, findings);
+    // The results for the ratio have yet to take the sign of y.
+    if (whole.lo <= 0) findings.results.lo = -findings.results.hi;
+  }
   progress("checking", 1);
   return findings;
 }

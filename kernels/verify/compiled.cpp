@@ -38,7 +38,7 @@ std::vector<std::string> harness_macros(const FunctionText& function) {
 }  // namespace
 
 bool follows_order(const FunctionText& function) {
-  return function.has_bound || !is_periodic(function.subject);
+  return function.bound || !is_sinusoid(function.subject);
 }
 
 sweep::Subject sweep_subject(const FunctionSpec& spec) {

@@ -27,7 +27,7 @@ struct FunctionText {
   double fast_limit = INFINITY;
   ErrorMetric metric = ErrorMetric::absolute;  ///< Of its budget. Only a relative one costs time.
   double ratio_error = 0;                      ///< For atan2, as in Program.
-  bool has_bound = false;  ///< Whether the least and the greatest result are wanted.
+  std::optional<ResultBound> bound;  ///< With one, the least and the greatest result are wanted.
 };
 
 /// Whether a sweep records the order of the results, and not only their errors.

@@ -90,7 +90,11 @@ CheckResult check_special_inputs(const CompiledFunction& function) {
   CheckResult findings{
       .absolute = {0, some_input}, .ulp = {0, some_input}, .relative = {0, some_input}};
   if (is_sinusoid(spec)) findings.properties.bounded = true;
-  check_values(function, fixed_values(function.subject(), kInputsOnSide), findings);
+  std::vector<SpecialValue> values = fixed_values(function.subject(), kInputsOnSide);
+  for (SpecialValue& special : values) {
+    if (special.property == nullptr) special.value = held_by(function.text().bound, special.value);
+  }
+  check_values(function, values, findings);
   return findings;
 }
 

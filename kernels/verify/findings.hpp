@@ -1,6 +1,7 @@
 // What a check of a function found, and what was asked of it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -60,6 +61,11 @@ struct Demands {
 
 inline bool is_within(const ResultBound& results, const std::optional<ResultBound>& bound) {
   return !bound || (results.lo >= bound->lo && results.hi <= bound->hi);
+}
+
+/// A bound overrides a special value. NaN stays NaN.
+inline double held_by(const std::optional<ResultBound>& bound, double value) {
+  return bound ? std::clamp(value, bound->lo, bound->hi) : value;
 }
 
 /// Whether all that is demanded beside the budget holds.

@@ -27,7 +27,8 @@ std::vector<double> random_pairs(const FunctionSpec& spec) {
 
 void check_special_pairs(const CompiledFunction& function, CheckResult& findings) {
   const FunctionSpec& spec = function.text().subject;
-  const std::vector<SpecialValue> table = special_values_of(spec);
+  std::vector<SpecialValue> table = special_values_of(spec);
+  for (SpecialValue& row : table) row.value = held_by(function.text().bound, row.value);
   std::vector<double> arguments;
   for (const SpecialValue& row : table) arguments.insert(arguments.end(), {row.x, row.second});
   const std::vector<double> results = function.evaluate_pairs(arguments);

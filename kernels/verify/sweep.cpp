@@ -191,6 +191,9 @@ double tally(const CompiledFunction& function, const SweepState& state, std::siz
 void sweep_floats(const CompiledFunction& function, const Progress& progress,
                   const std::optional<Demands>& demands, CheckResult& findings) {
   SweepState state{.pieces = reference_pieces(function.subject())};
+  for (sweep::Piece& piece : state.pieces) {
+    if (piece.kind == sweep::kFixed) piece.high = held_by(function.text().bound, piece.high);
+  }
   state.blocks = blocks_of(state.pieces);
   const ErrorBudget budget = demands.value_or(Demands{}).budget;
   for (std::size_t first = 0; first < state.blocks.size(); first += kBlocksInStage) {
@@ -209,7 +212,7 @@ void sweep_floats(const CompiledFunction& function, const Progress& progress,
   for (const ErrorMetric metric : function.metrics()) {
     recheck_worst_blocks(function, state, static_cast<int>(metric), findings);
   }
-  if (findings.exhaustive && !is_periodic(function.subject())) {
+  if (findings.exhaustive && !is_sinusoid(function.subject())) {
     findings.monotonic = is_monotonic(function.subject(), state);
   }
   if (demands && !is_within(findings.results, demands->bound)) {

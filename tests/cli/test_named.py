@@ -20,7 +20,7 @@ def results_of(made, x):
 @pytest.mark.parametrize(
     ("command", "function", "most_operations"),
     [
-        ("log2 --range 1:2 --max-ulp 2", np.log2, 11),
+        ("log2 --range 1:2 --max-ulp 2", np.log2, 10),
         ("tan --range 50:100 --max-ulp 2000", np.tan, 21),
         (
             "acos --range 0.5:1 --unit degrees --max-error 1e-3",
@@ -111,9 +111,50 @@ def test_a_tanh_never_passes_one(header):
     assert results_of(made, made.inputs()).max() <= 1
 
 
+def test_a_bound_overrides_special_values(header, polytrig):
+    made = header("exp --range 88:90 --max-rel-error 0.1 --bound 0:3.2e38")
+    assert results_of(made, [88.7, 89, 90]) == pytest.approx([3.2e38] * 3, rel=1e-7)
+    polytrig("verify", made.path, "--no-compare")
+
+
+def test_atan2_takes_a_bound(header, polytrig):
+    made = header("atan2 --type f64 --max-error 1e-2 --bound -3.14:3.14")
+    (made.path.parent / "ends.c").write_text(
+        '#include <stdio.h>\n#include "f.h"\n'
+        'int main(void) { printf("%g %g", fast_atan2(0, -1), fast_atan2(-1e-9, -1)); }\n'
+    )
+    run_tool("gcc", "ends.c", "-lm", "-o", "ends", cwd=made.path.parent)
+    assert run_tool(str(made.path.parent / "ends")) == "3.14 -3.14"
+    made.path.write_text(re.sub(r"(Bound: +).*", r"\g<1>-3 to 3.14", made.path.read_text()))
+    assert "passes the bound" in polytrig("verify", made.path, "--no-compare", status=1).stderr
+
+
+@pytest.mark.parametrize(("ends", "monotonic"), [("1.5:1.501", True), ("1.57:1.571", False)])
+def test_a_tangent_is_monotonic_between_its_poles(header, ends, monotonic):
+    assert header(f"tan --range {ends} --max-ulp 1").report["monotonic"] is monotonic
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("exp --range 16:20 --max-rel-error 1e-5", "__expf is at least as fast"),
+        ("exp(x)*x --range 16:32 --max-rel-error 3e-7", "as written is probably faster"),
+    ],
+)
+def test_something_faster_is_named(header, command, advice):
+    assert advice in header(command).report["advice"]
+
+
+def test_a_rational_follows_a_root_to_zero(polytrig):
+    fit = polytrig.json("fit", "x**0.5", "--range", "0:1", "--degree", 7, "--denominator-degree", 6)
+    assert 6.5e-5 < fit["max_error"] < 7.5e-5
+
+
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
+        ("exp --range 1:2 --max-error 1 --exact 2 --bound 0:7", "outside the bound"),
+        ("atan2 --max-error 1e-3 --bound -3:3", "the true value at the ratio t ="),
         ("exp --range 40:41 --max-error 1", "give a relative budget"),
         ("gamma(x)+sqrt(x-1)*gamma(x) --range 1:1.01 --max-error 1e-9", "are 1.19e-07 apart"),
         ("exp --range 1:2 --max-error 1e-3 --bound 0:5", "the true value at x ="),
@@ -129,6 +170,7 @@ def test_a_refusal_names_the_obstacle(polytrig, command, cause):
         ("log --range -2:-1", "no finite values"),
         ("tan --unit turns", "--unit is for"),
         ("atan2 --exact 1", "two arguments"),
+        ("atan2 --bound 0:pi", "must be symmetric"),
         ("asin --exact 2", "outside the range"),
         ("erf --bound 1:0", "reversed"),
         ("erf --bound 1", "LO:HI"),

@@ -50,10 +50,19 @@ def test_doubles_are_proved_from_the_sfus_seed(header, polytrig, command):
         (f"{GELU} --range -14:21 --max-error 1e-3", 12),
         ("2^x --range 0:1 --max-rel-error 8.6e-5 --exact 0", 3),
         ("0.5f*x+tanhf(x)*sigmoid(x) --range -8:8 --max-error 1e-3", 35),
-        ("x^2.4 --range 0:1 --max-error 1e-4 --exact 0 --exact 1", 35),
+        ("x^2.4 --range 0:1 --max-error 1e-4 --exact 0 --exact 1", 6),
         ("erf --max-error 1e-4 --target cuda", 6),
         ("log --max-error 1e-4 --target cuda", 5),
         ("tanh --max-error 1e-3 --target cuda", 1),
+        ("exp2 --max-ulp 2 --target cuda", 4),
+        ("atan2 --max-error 1e-4 --bound -pi:pi --target cuda", 20),
+        ("atan --max-error 1e-4 --bound -pi/2:pi/2 --target cuda", 12),
+        ("sigmoid(x) --range -3e38:3e38 --max-error 1e-3 --target cuda", 3),
+        ("sigmoid(x) --range -80:80 --max-rel-error 1e-4", 19),
+        (f"{GELU} --range -20:20 --max-error 1e-3", 10),
+        (f"{GELU} --range -1e30:1e30 --max-error 1e-3", 10),
+        ("sin(x)/x --range -50:50 --max-error 1e-4", 22),
+        ("cbrt(x) --range -8:8 --max-error 1e-3", 35),
     ],
 )
 def test_a_request_is_served_briefly(header, command, most_operations):
@@ -66,10 +75,11 @@ def test_the_library_is_named_where_it_is_as_fast(header):
     assert "in f64" not in report["method"]
 
 
-@pytest.mark.parametrize(("function", "least"), [("tanh(x)", -1), ("sigmoid(x)", 0)])
-def test_a_saturating_expression_keeps_its_bounds(header, function, least):
-    made = header(f"{function} --range -8:8 --max-error 1e-2")
-    results = made.compiled()(np.linspace(-8, 8, 100_001))
+@pytest.mark.parametrize(("function", "end", "least"), [("tanh(x)", 4, -1), ("sigmoid(x)", 8, 0)])
+def test_a_saturating_expression_keeps_its_bounds(header, function, end, least):
+    made = header(f"{function} --range -{end}:{end} --max-error 1e-2")
+    assert made.report["bound"] == [least, 1]
+    results = made.compiled()(np.linspace(-end, end, 100_001))
     assert least <= results.min()
     assert results.max() <= 1
 

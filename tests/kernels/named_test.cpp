@@ -64,11 +64,33 @@ TEST(NamedForms, KeepTheirBudgetsInFewOperations) {
       {"acos(x) max-error 6.8e-5 range -1:1", 16},
       {"exp(x) max-ulp 2 range -20:0 target cuda", 6},
       {"0.5*x*(1+tanh(sqrt(2/pi)*(x+0.044715*x^3))) max-error 1e-3 range -14:21", 12},
+      {"tanh(x) max-error 1e-2 range -4:4", 8},
+      {"2^x max-rel-error 8.6e-5 range 0:1 exact 0", 3},
+      {"0.5f*x+tanhf(x) max-error 1e-3 range -8:8", 14},
+      {"sigmoid(x) max-rel-error 1e-4 range -80:80", 19},
+      {"sigmoid(x) max-error 1e-3 range -100:100 target cuda", 5},
+      {"sin(x)/x max-error 1e-4 range -50:50", 22},
+      {"cbrt(x) max-error 1e-3 range -8:8", 35},
+      {"x+log(x) max-error 1e-3 range 1e-42:1", 15},
       {"x*sigmoid(x) max-error 1e-3 range -20:20", 14},
       {"x*tanh(log(1+exp(x))) max-error 1e-3 range -20:20", 24},
       {"x^(1/2.2) max-error 1e-3 range 0:1", 18}};
   for (const auto& [words, most] : rows) {
     EXPECT_LE(cost_of(cheapest(goal_from(words))).issue_slots, most) << words;
+  }
+}
+
+TEST(NamedForms, AreNotPrunedWhenTheSearchTriesAgain) {
+  const Goal goal = goal_from("log max-ulp 4 target cuda");
+  const Setting setting = stages_for(goal).at(0).setting;
+  const SampleSet sample_set = make_sample_set(setting.subject, goal.demands, 256);
+  for (const bool may_prune : {true, false}) {
+    const DegreeScan scan = candidates_for(goal, setting, sample_set, may_prune);
+    const bool has_polynomial = std::ranges::any_of(scan.candidates, [](const Candidate& one) {
+      return !one.polynomials.empty() && penalised(one.score) <= 4;
+    });
+    EXPECT_EQ(scan.is_pruned, may_prune);
+    EXPECT_EQ(has_polynomial, !may_prune);
   }
 }
 
@@ -134,9 +156,10 @@ TEST(NamedForms, Atan2MayNotUseAnArgumentAgain) {
 }
 
 TEST(NamedForms, CompiledTextGivesTheInterpretersBits) {
-  for (const std::string type : {"f32", "f64"}) {
-    const Function function = cheapest(goal_from(
-        "exp(x)*log(abs(x)+1e-40)/sqrt(1+x^2)+atan(x) max-error 1e-3 range -110:1 type " + type));
+  for (const std::string words :
+       {"exp max-rel-error 1e-3", "log max-error 1e-3", "asin max-rel-error 1e-3",
+        "exp max-rel-error 1e-3 type f64", "log max-error 1e-3 type f64"}) {
+    const Function function = cheapest(goal_from(words));
     const Program program = function.fast.value_or(Program{});
     const std::string text = definition_source(function, "f");
     const std::vector<double> inputs = random_inputs(function.subject, 4096, 0);
