@@ -102,7 +102,10 @@ def _named_functions(record: Record) -> Table:
         axes = point.parameters
         in_doubles = axes.get("type") == "f64"
         library = str(axes["function"]) + ("" if in_doubles else "f")
-        flagged = record.points("named-functions", method=library, use_fast_math=True)
+        flagged = [
+            other.baseline_ms[library].median / time_ms(other)
+            for other in record.points("named-functions", method=library, use_fast_math=True)
+        ]
         if "max_ulp" in axes:
             budget = f"{axes['max_ulp']:g} ULP"
         elif "max_rel_error" in axes:
@@ -116,7 +119,7 @@ def _named_functions(record: Record) -> Table:
                 "Every input" if axes.get("every_input") else "The range",
                 f"`{axes['range']}`",
                 f"{speed_up(point, library):.2f}",
-                f"{speed_up(flagged[0], library):.2f}" if flagged else "",
+                f"{flagged[0]:.2f}" if flagged else "",
             ]
         )
     return rows

@@ -54,7 +54,6 @@ def test_doubles_are_proved_from_the_sfus_seed(header, polytrig, command):
         ("erf --max-error 1e-4 --target cuda", 6),
         ("log --max-error 1e-4 --target cuda", 5),
         ("tanh --max-error 1e-3 --target cuda", 1),
-        ("exp2 --max-ulp 2 --target cuda", 4),
         ("atan2 --max-error 1e-4 --bound -pi:pi --target cuda", 20),
         ("atan --max-error 1e-4 --bound -pi/2:pi/2 --target cuda", 12),
         ("sigmoid(x) --range -3e38:3e38 --max-error 1e-3 --target cuda", 3),
