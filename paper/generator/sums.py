@@ -65,6 +65,15 @@ def peers_table(record: Record) -> list[list[str]]:
     return rows
 
 
+def headline_table(record: Record) -> list[list[str]]:
+    """The rows with several columns, which are those of real reconstructions."""
+    heading, *rows = peers_table(record)
+    columns = [problem["columns"] for problem, _, _ in _rows(record, "sum-peers")]
+    kept = [heading, *(row for row, count in zip(rows, columns, strict=True) if count > 1)]
+    shown = [i for i, name in enumerate(heading) if name not in ("G pairs/s", "Energy")]
+    return [[row[i] for i in shown] for row in kept]
+
+
 def scaling_table(record: Record) -> list[list[str]]:
     rows = [["Terms, columns", "Voxels", "Samples", "Tolerance", "Error", "ms", "ps a pair", "MB"]]
     for problem, target, ours in _rows(record, "sum-scaling"):

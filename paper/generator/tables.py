@@ -16,7 +16,7 @@ from generator.record import (
     speed_up,
     time_ms,
 )
-from generator.sums import peers_table, scaling_table
+from generator.sums import headline_table, peers_table, scaling_table
 
 Table = list[list[str]]
 
@@ -177,6 +177,7 @@ def tables(record: Record) -> dict[str, Table]:
         "hard-inputs": _hard_inputs,
         "scaling": _scaling,
         "sum-peers": peers_table,
+        "sum-headline": headline_table,
         "sum-scaling": scaling_table,
         "headers": _headers,
         "named-functions": _named_functions,
