@@ -36,7 +36,7 @@ ProgramForm complement_form(const Setting& setting, const ProgramForm& exp2, boo
   std::vector<Approximand> approximands =
       approximands_with(exp2, log_of_complement(near_zero ? kLeastForComplement : 0, limit));
   if (near_zero) approximands.push_back(*near_zero);
-  return make_form(
+  ProgramForm form = make_form(
       setting, "1 - exp2 (" + exp2.description + ")" + (near_zero ? ", a polynomial near 0" : ""),
       approximands, [=](ProgramBuilder& builder, Operand x, Polynomials polynomials) {
         const Operand size = magnitude(x), one = constant(1);
@@ -53,6 +53,8 @@ ProgramForm complement_form(const Setting& setting, const ProgramForm& exp2, boo
         }
         return with_sign_of(builder, setting.subject, value, x);
       });
+  form.keeps_natural_bound = true;
+  return form;
 }
 
 /// erf x = tanh(x p(x^2)). With `holds`, x^2 stops growing where p's interval ends.

@@ -33,6 +33,7 @@ struct ProgramForm {
   std::vector<Approximand> approximands;  ///< What each of its polynomials approximates.
   /// Builds the program, given one polynomial for each approximand.
   std::function<Program(const std::vector<Polynomial>&)> assemble;
+  bool keeps_natural_bound = false;  ///< Whatever its coefficients are, as 1 - 2^q does.
 };
 
 }  // namespace polytrig::kernels

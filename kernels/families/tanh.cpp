@@ -20,7 +20,7 @@ ProgramForm exponential_tanh(const Setting& setting, const ProgramForm& exp2, Di
                              const std::optional<Approximand>& near_zero) {
   const FunctionSpec& spec = setting.subject;
   const double limit = tanh_saturation(spec.type);
-  return make_form(
+  ProgramForm form = make_form(
       setting,
       "from exp2 (" + exp2.description + ")" + (near_zero ? ", a polynomial near 0" : "") +
           describe(division),
@@ -42,6 +42,8 @@ ProgramForm exponential_tanh(const Setting& setting, const ProgramForm& exp2, Di
         }
         return with_sign_of(builder, spec, value, x);
       });
+  form.keeps_natural_bound = true;
+  return form;
 }
 
 std::vector<ProgramForm> tanh_forms(const Setting& setting) {

@@ -11,6 +11,12 @@
 
 namespace polytrig::kernels {
 
+/// The fixed words of the format.
+constexpr std::string_view kOpening = "// polytrig function header, format ";
+constexpr std::string_view kClosing = "// clang-format on";
+constexpr std::string_view kEveryInput = "every input";
+constexpr std::string_view kCudaOnly = "CUDA only: ";
+
 /// What a header and a report say of worst errors that come with CheckResult::sampled.
 std::string_view meaning_of_bounds(const CheckResult& findings);
 
@@ -20,7 +26,7 @@ std::string proof_text(const Contract& contract, const CheckResult& findings);
 /// What a header and a report call the input of a worst case: x, or for atan2 the ratio t.
 std::string_view input_name(const FunctionSpec& spec);
 
-/// Whether the function is monotonic, in words. Empty for a periodic one.
+/// Whether the function is monotonic, in words. Empty for a sine or a cosine.
 std::string_view monotonic_text(const FunctionSpec& spec, const CheckResult& findings);
 
 /// The properties that hold, or those that do not, as a list.

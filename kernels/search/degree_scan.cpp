@@ -241,11 +241,10 @@ void add_clamped_copies(const ScanContext& context, DegreeScan& scan) {
   }
 }
 
-/// No check of doubles could show that a user's bound holds without a clamp, so there the repaired
-/// copy takes the candidate's place.
+/// No check of doubles could show that a bound holds without a clamp. So there the repaired copy
+/// takes the candidate's place, unless the form itself keeps the bound.
 void add_repaired_copies(const ScanContext& context, DegreeScan& scan) {
   const Demands& demands = context.goal.demands;
-  const bool must_clamp = context.goal.bound_is_given && context.setting.subject.type == Type::f64;
   for (std::size_t i = 0, count = scan.candidates.size(); i < count; ++i) {
     Candidate copy = scan.candidates[i];
     if (copy.score.error > 4 * demands.budget.limit || (copy.score.miss == 0 && !demands.bound)) {
@@ -258,6 +257,8 @@ void add_repaired_copies(const ScanContext& context, DegreeScan& scan) {
     }
     if (copy.repairs.is_empty()) continue;
     copy.score = context.sample_set.score(program_of(copy));
+    const bool must_clamp = demands.bound && context.setting.subject.type == Type::f64 &&
+                            (context.goal.bound_is_given || !copy.form->keeps_natural_bound);
     (must_clamp ? scan.candidates[i] : scan.candidates.emplace_back()) = std::move(copy);
   }
 }

@@ -1,5 +1,6 @@
 // The forms of the named functions and of expressions, on the interpreter, which takes milliseconds
 // where a sweep of every float takes seconds. tests/cli/test_named_gpu.py has those sweeps.
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <cfloat>
@@ -92,6 +93,11 @@ TEST(NamedForms, AreNotPrunedWhenTheSearchTriesAgain) {
     EXPECT_EQ(scan.is_pruned, may_prune);
     EXPECT_EQ(has_polynomial, !may_prune);
   }
+}
+
+TEST(NamedForms, ClampADoubleWhoseBoundOnlyASampleWouldShow) {
+  const Function function = cheapest(goal_from("erf max-error 1e-3 range 1:6 type f64"));
+  EXPECT_THAT(definition_source(function, "f"), testing::HasSubstr("bounded"));
 }
 
 TEST(NamedForms, HaveTheLibrarysSpecialValues) {
