@@ -3,8 +3,9 @@
 #
 #   paper/measure.sh [DIR]        DIR defaults to results/paper
 #
-# Parboil's rows run if POLYTRIG_DATA_DIR names the folder with its files. POLYTRIG_PROGRAM names
-# another program than build/polytrig. A step that fails does not stop the others.
+# Parboil's rows run if POLYTRIG_DATA_DIR names the folder with its files, and the simulated ones if
+# GPGPUSIM_ROOT also names a build of GPGPU-Sim. POLYTRIG_PROGRAM names another program than
+# build/polytrig. A step that fails does not stop the others.
 set -euo pipefail
 folder=$(realpath -m "${1:-results/paper}")
 data=${POLYTRIG_DATA_DIR:+$(realpath "$POLYTRIG_DATA_DIR")}
@@ -63,6 +64,13 @@ step model predict-hopper predict --machine "$folder/sfu/machine.json" --validat
 step model require-hopper require --machine "$folder/sfu/machine.json"
 step model predict-gtx480 predict --machine gtx480
 step model require-gtx480 require --machine gtx480
+
+if [[ -n ${GPGPUSIM_ROOT:-} && -f $small ]]; then
+  for sweep in study-designs study-unit study-cache; do
+    step "$polytrig" run "$sweep" -o "$folder/$sweep"
+    sweeps+=("$sweep")
+  done
+fi
 
 for sweep in "${sweeps[@]}" "${examples[@]#*/}"; do
   printf '\n== %s\n' "$sweep"

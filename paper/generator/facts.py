@@ -16,6 +16,7 @@ from generator.record import (
     Record,
     error,
     pairs,
+    power_w,
     scientific,
     speed_up,
     study_polynomial,
@@ -121,19 +122,19 @@ def _units(record: Record) -> Facts:
 
 
 def _machines(record: Record) -> Facts:
-    for machine in ("gtx480", "hopper"):
-        required = record.json(f"sfu/require-{machine}")
-        today, needed = required["today"], required["needed"]
-        yield f"{machine}-clocks", f"{today['busy_clocks']:.3g}"
-        yield f"{machine}-needed-clocks", f"{needed['busy_clocks']:.3g}"
-        yield f"{machine}-needed-energy-percent", f"{100 * needed['energy'] / today['energy']:.0f}"
-        yield f"{machine}-max-speed", f"{required['max_speed_up']:.2f}"
-        yield f"{machine}-least-power", f"{required['least_power_ratio']:.2f}"
+    required = record.json("sfu/require-hopper")
+    today, needed = required["today"], required["needed"]
+    yield "hopper-clocks", f"{today['busy_clocks']:.3g}"
+    yield "hopper-needed-clocks", f"{needed['busy_clocks']:.3g}"
+    yield "hopper-needed-energy-percent", f"{100 * needed['energy'] / today['energy']:.0f}"
+    yield "hopper-max-speed", f"{required['max_speed_up']:.2f}"
+    yield "hopper-least-power", f"{required['least_power_ratio']:.2f}"
     times = {
         row["method"]: row["modelled"]["time_ps"]
         for row in record.json("sfu/predict-gtx480")["per_pair"]
     }
     yield "gtx480-sfu-over-sinf", f"{times['sinf'] / times['__sinf']:.1f}"
+    yield "gtx480-least-power", f"{record.json('sfu/require-gtx480')['least_power_ratio']:.2f}"
 
     machine = record.json("sfu/machine")
     yield "base-power", f"{machine['base_power_w']:.0f}"
@@ -144,6 +145,21 @@ def _machines(record: Record) -> Facts:
         misses = [100 * abs(r["modelled"][quantity] / r["measured"][quantity] - 1) for r in rows]
         yield f"model-{name}-mean", f"{statistics.mean(misses):.0f}"
         yield f"model-{name}-worst", f"{max(misses):.0f}"
+
+
+def _simulator(record: Record) -> Facts:
+    sinf, sfu = map(record.simulated, ("sinf", "__sinf"))
+    yield "simulator", sinf.device
+    yield "sim-samples", str(sinf.details["samples"])
+    yield "sim-voxels", f"{sinf.details['voxels']:,}"
+    yield "sim-sfu-over-sinf", f"{speed_up(sfu, 'sinf'):.1f}"
+    yield "sim-sfu-power-percent", f"{100 * power_w(sfu) / power_w(sinf):.0f}"
+    yield "sim-max-speed", f"{max(map(speed_up, record.points('study-unit'))):.2f}"
+    free = record.point("study-unit", sfu_interval=6, sfu_energy=0)  # It has the study's speed.
+    yield "sim-free-speed", f"{speed_up(free):.2f}"
+    yield "sim-least-power", f"{power_w(free) / power_w(sfu):.2f}"
+    missing, fitting = (record.simulated_loop("sinf", 4, cache_kib) for cache_kib in (2, 32))
+    yield "sim-cache-percent", f"{100 * (1 - time_ms(fitting) / time_ms(missing)):.0f}"
 
 
 def facts(record: Record) -> dict[str, str]:
@@ -159,6 +175,7 @@ def facts(record: Record) -> dict[str, str]:
         _units,
         _machines,
         sum_facts,
+        _simulator,
     ]
     found: dict[str, str] = {}
     for group in groups:

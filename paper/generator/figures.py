@@ -7,22 +7,27 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Patch
 from polytrig_plots import lines, speed, style
+from polytrig_plots.results import Point
 
 from generator.record import (
+    CHEAPER_UNIT,
     SCATTERED,
     STUDY_POLYNOMIALS,
     STUDY_POWER,
     STUDY_SPEED,
     NotMeasured,
     Record,
+    power_w,
     speed_up,
     study_polynomial,
+    time_ms,
 )
 
 COLUMN_INCHES = 3.32
 DESIGNS = ("sinf", "__sinf", "cheaper unit", "poly:7", "best")
+SOURCES = (("2015", style.GREY), ("simulated", style.GREEN), ("measured", style.BLUE))
+BAR_WIDTH = 0.28
 
 
 def _polynomials(figure: Figure, record: Record) -> None:
@@ -42,29 +47,38 @@ def _polynomials(figure: Figure, record: Record) -> None:
     bottom.set(xlabel="x (radians)", ylabel="Error")
 
 
-def _design_bars(axes: Axes, study: Mapping[str, float], ours: Mapping[str, float]) -> None:
-    """The study's bars are simulated and our cheaper unit is modelled, so both are hatched."""
-    for values, shift, colour in ((study, -0.2, style.GREY), (ours, 0.2, style.BLUE)):
+def _simulated(record: Record, quantity: Callable[[Point], float]) -> dict[str, float]:
+    """The designs that the simulator can run, as multiples of sinf. Empty if it was not run."""
+    values = {}
+    for design in DESIGNS:
+        with suppress(NotMeasured):
+            point = record.simulated(CHEAPER_UNIT if design == "cheaper unit" else design)
+            values[design] = quantity(point) / quantity(record.simulated("sinf"))
+    return values
+
+
+def _design_bars(axes: Axes, *sources: Mapping[str, float]) -> None:
+    """The sources are the study, its simulator and a real GPU. Only measured bars are filled."""
+    legend = {}
+    for shift, values, (label, colour) in zip((-1, 0, 1), sources, SOURCES, strict=True):
         for design, value in values.items():
-            measured = values is ours and design != "cheaper unit"
+            name = "modelled" if (label, design) == ("measured", "cheaper unit") else label
             bar = axes.bar(
-                DESIGNS.index(design) + shift,
+                DESIGNS.index(design) + shift * BAR_WIDTH,
                 value,
-                width=0.38,
-                facecolor=colour if measured else "none",
+                width=0.9 * BAR_WIDTH,
+                facecolor=colour if name == "measured" else "none",
                 edgecolor=colour,
-                hatch=None if measured else "/////",
+                hatch=None if name == "measured" else "/////",
             )
-            axes.bar_label(bar, fmt="%.2f", fontsize="x-small")
+            legend[name] = bar.patches[0]
+            axes.bar_label(bar, fmt="%.2f", fontsize="x-small", rotation=90, padding=2)
     axes.set_xticks(range(len(DESIGNS)), [style.plain(d).replace(" ", "\n") for d in DESIGNS])
     axes.grid(visible=False, axis="x")
-    axes.margins(y=0.3)
-    legend = [
-        Patch(facecolor="none", edgecolor=style.GREY, hatch="/////", label="2015, simulated"),
-        Patch(color=style.BLUE, label="measured"),
-        Patch(facecolor="none", edgecolor=style.BLUE, hatch="/////", label="modelled"),
-    ]
-    axes.legend(handles=legend, ncols=3, loc="upper center", columnspacing=1, handlelength=1.4)
+    axes.margins(y=0.2)
+    axes.figure.legend(
+        legend.values(), legend, ncols=4, loc="outside upper right", columnspacing=1, handlelength=1
+    )
 
 
 def _time(figure: Figure, record: Record) -> None:
@@ -72,7 +86,8 @@ def _time(figure: Figure, record: Record) -> None:
     with suppress(NotMeasured):
         ours["cheaper unit"] = ours["__sinf"] / record.json("sfu/require-hopper")["max_speed_up"]
     axes = figure.add_subplot()
-    _design_bars(axes, {design: 1 / value for design, value in STUDY_SPEED.items()}, ours)
+    study = {design: 1 / value for design, value in STUDY_SPEED.items()}
+    _design_bars(axes, study, _simulated(record, time_ms), ours)
     axes.set_ylabel("Time (× sinf's)")
 
 
@@ -85,7 +100,7 @@ def _power(figure: Figure, record: Record) -> None:
         least = record.json("sfu/require-hopper")["least_power_ratio"]
         ours["cheaper unit"] = ours["__sinf"] * least
     axes = figure.add_subplot()
-    _design_bars(axes, STUDY_POWER, ours)
+    _design_bars(axes, STUDY_POWER, _simulated(record, power_w), ours)
     axes.set_ylabel("Power (× sinf's)")
 
 
@@ -123,8 +138,8 @@ def write_paper_figures(record: Record, folder: Path) -> None:
         "degrees": (_degrees, 1.8),
         "front": (front, 3.0),
         "shares": (_shares, 2.0),
-        "time": (_time, 1.8),
-        "power": (_power, 1.8),
+        "time": (_time, 1.9),
+        "power": (_power, 1.9),
     }
     with style.styled({"font.size": 7.5, "lines.markersize": 3.5, "lines.linewidth": 1}):
         for name, (draw, height_inches) in drawings.items():

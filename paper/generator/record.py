@@ -16,6 +16,7 @@ SCATTERED = "scattered"
 INPUT_NAMES = {LARGE: "Parboil, large", SMALL: "Parboil, small", SCATTERED: "Scattered"}
 
 ACCURATE = "__sinf+table:1"
+CHEAPER_UNIT = "unit:16/1/11/11"
 
 # The study's simulated GTX480: speed and power as multiples of those with sinf.
 STUDY_SPEED = {"sinf": 1.0, "__sinf": 5.5 / 1.2, "cheaper unit": 5.5}
@@ -61,6 +62,19 @@ class Record:
     def headline(self, method: str, source: str = SCATTERED) -> Point:
         return self.point("energy", input=source, method=method)
 
+    def simulated(self, method: str) -> Point:
+        """One of the study's designs in its simulator."""
+        return self.point("study-designs", method=method, instruction_cache_kib=None)
+
+    def simulated_loop(self, method: str, unroll: int, cache_kib: int) -> Point:
+        """The designs' own loop is unrolled twice, and the GTX480's own cache has 2 KiB."""
+        if unroll == 2:
+            changed = None if cache_kib == 2 else cache_kib
+            return self.point("study-designs", method=method, instruction_cache_kib=changed)
+        return self.point(
+            "study-cache", method=method, unroll=unroll, instruction_cache_kib=cache_kib
+        )
+
     def plotted_input(self) -> str:
         return LARGE if self.points("degree-sweep", input=LARGE) else SCATTERED
 
@@ -80,6 +94,10 @@ class Record:
 
 def time_ms(point: Point) -> float:
     return point.quantities["time_ms"].median
+
+
+def power_w(point: Point) -> float:
+    return point.quantities["power_w"].median
 
 
 def speed_up(point: Point, baseline: str = "__sinf") -> float:

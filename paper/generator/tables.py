@@ -3,15 +3,20 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import product
 
 from generator.record import (
+    CHEAPER_UNIT,
     INPUT_NAMES,
     LARGE,
     SCATTERED,
+    STUDY_POWER,
+    STUDY_SPEED,
     NotMeasured,
     Record,
     error,
     pairs,
+    power_w,
     scientific,
     speed_up,
     time_ms,
@@ -169,6 +174,54 @@ def _validation(record: Record) -> Table:
     return rows
 
 
+def _simulated_designs(record: Record) -> Table:
+    rows = [["Design", "Speed", "In 2015", "W", "Power", "In 2015", "Rel. L2", "Rule"]]
+    sinf = record.simulated("sinf")
+    for method in ("sinf", "__sinf", CHEAPER_UNIT, "poly:7"):
+        point = record.simulated(method)
+        design = "cheaper unit" if method == CHEAPER_UNIT else method
+        rows.append(
+            [
+                "Cheaper unit" if method == CHEAPER_UNIT else f"`{method}`",
+                f"{time_ms(sinf) / time_ms(point):.2f}",
+                f"{STUDY_SPEED[design]:.1f}" if design in STUDY_SPEED else "",
+                f"{power_w(point):.1f}",
+                f"{100 * power_w(point) / power_w(sinf):.0f}%",
+                f"{100 * STUDY_POWER[design]:.0f}%" if design in STUDY_POWER else "",
+                scientific(error(point)),
+                "pass" if point.passes_tolerance else "fail",
+            ]
+        )
+    return rows
+
+
+def _simulated_cache(record: Record) -> Table:
+    rows = [["`unroll`", "Cache, KiB", "`sinf`, µs", "`__sinf`, µs", "Speed", "Power"]]
+    for unroll, cache_kib in product((2, 4), (2, 32)):
+        sinf, sfu = (record.simulated_loop(name, unroll, cache_kib) for name in ("sinf", "__sinf"))
+        rows.append(
+            [
+                str(unroll),
+                str(cache_kib),
+                *(f"{1000 * time_ms(point):.1f}" for point in (sinf, sfu)),
+                f"{time_ms(sinf) / time_ms(sfu):.2f}",
+                f"{100 * power_w(sfu) / power_w(sinf):.0f}%",
+            ]
+        )
+    return rows
+
+
+def _simulated_unit(record: Record) -> Table:
+    rows = [["Interval, cycles", "Speed", "Power", "Power if the unit used no energy"]]
+    usual_w = power_w(record.point("study-unit", sfu_interval=8, sfu_energy=1))
+    for point in reversed(record.points("study-unit", sfu_energy=1)):
+        interval = point.parameters["sfu_interval"]
+        free = record.point("study-unit", sfu_interval=interval, sfu_energy=0)
+        powers = (f"{power_w(p) / usual_w:.2f}" for p in (point, free))
+        rows.append([str(interval), f"{speed_up(point):.2f}", *powers])
+    return rows
+
+
 def tables(record: Record) -> dict[str, Table]:
     """What the record cannot give is left out."""
     makers: dict[str, Callable[[Record], Table]] = {
@@ -184,6 +237,9 @@ def tables(record: Record) -> dict[str, Table]:
         "own-kernels": _own_kernels,
         "units": _units,
         "validation": _validation,
+        "simulated-designs": _simulated_designs,
+        "simulated-cache": _simulated_cache,
+        "simulated-unit": _simulated_unit,
     }
     found = {}
     for name, make in makers.items():

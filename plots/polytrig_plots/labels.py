@@ -17,7 +17,7 @@ DISTANCES = (5, 13, 20, 29, 40, 54)
 MARKER_RADIUS = 3.5
 # In order of preference. The upper left of a point on a front is always free.
 DIRECTIONS_DEGREES = (135, 90, 0, 180, 270, 45, 315, 225, 112, 68, 248, 292)
-MAX_NAME_CHARACTERS = 36
+MAX_NAME_CHARACTERS = 50
 
 Place = tuple[float, float]
 Array = NDArray[np.float64]

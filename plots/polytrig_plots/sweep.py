@@ -15,6 +15,8 @@ JOB_AXES = (
 )
 # In other workloads `terms` and `unit` say how a function is computed.
 SUM_JOB_AXES = (*JOB_AXES, "terms", "columns", "turns", "double", "sign", "unit", "adjoint")
+# A simulated unit sets all three, and a label has no room for their full names.
+SHORT_NAMES = {"sfu_latency": "latency", "sfu_interval": "interval", "sfu_energy": "energy"}
 
 
 def group_by(points: Iterable[Point], key: Callable[[Point], Key]) -> dict[Key, list[Point]]:
@@ -45,7 +47,8 @@ def settings_text(point: Point, axes: Iterable[str]) -> str:
     """The point's values on these axes. Only numbers and switches need their axis named."""
     values = ((axis, point.parameters[axis]) for axis in axes if axis in point.parameters)
     return ", ".join(
-        value if isinstance(value, str) else f"{axis} {value_text(value)}" for axis, value in values
+        value if isinstance(value, str) else f"{SHORT_NAMES.get(axis, axis)} {value_text(value)}"
+        for axis, value in values
     )
 
 

@@ -56,7 +56,8 @@ def test_the_record_has_all_that_the_paper_quotes():
 
 def test_measurements_without_parboils_files_or_the_model_still_make_figures(tmp_path):
     results = tmp_path / "results"
-    shutil.copytree(RECORD.folder, results, ignore=shutil.ignore_patterns("sfu"))
+    not_run = shutil.ignore_patterns("sfu", "study-designs", "study-unit", "study-cache")
+    shutil.copytree(RECORD.folder, results, ignore=not_run)
     for file in results.glob("*/results.jsonl"):
         lines = file.read_text().splitlines(keepends=True)
         file.write_text("".join(line for line in lines if "dataset.bin" not in line))

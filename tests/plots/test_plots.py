@@ -148,6 +148,7 @@ def test_simulated_points_make_a_front_and_say_what_they_are(results, axes):
     speed.draw_front(axes, load_points(path))
     assert line_of(axes, "front").get_ydata().tolist() == [3, 4]
     assert "simulated" in axes.get_ylabel()
+    assert style.plain("__sinf, interval 4") in [text.get_text() for text in axes.texts]
     assert report.table_of(load_points(path))["Time (ms)"][0].endswith("(simulated)")
     assert ("speed-sfu_interval", "") in kinds_for(path)
 
