@@ -111,7 +111,14 @@ void write_inspection(const std::filesystem::path& folder, const runtime::Inspec
     throw InputError(
         fmt::format("cannot make the folder {}: {}", folder.string(), failure.message()));
   }
-  write_file(folder / "kernel.cu", inspection.standalone);
+  // Many CUDA projects have a file of this name.
+  const std::filesystem::path source = folder / "kernel.cu";
+  if (is_regular_file(source, failure) &&
+      !read_file(source).starts_with(runtime::kStandaloneOpening)) {
+    throw InputError(fmt::format(
+        "'{}' exists, and inspect did not write it; name another folder with -o", source.string()));
+  }
+  write_file(source, inspection.standalone);
   write_file(folder / "kernel.ptx", inspection.ptx);
   if (inspection.sass) write_file(folder / "kernel.sass", inspection.sass->listing);
 }

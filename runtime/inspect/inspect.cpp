@@ -21,13 +21,13 @@ Occupancy ask_driver_for_occupancy(const std::string& cubin, const KernelSpecime
 }
 
 std::string standalone_file(const KernelSpecimen& specimen, const std::string& target) {
-  std::string command = "nvcc -std=c++17 -cubin -arch=" + target;
+  std::string command = std::string(kStandaloneOpening) + target;
   for (const std::string& option : specimen.source.options) {
     // nvcc finds the Toolkit's headers by itself.
     if (!option.starts_with("-I")) command += " " + option;
   }
   return fmt::format(
-      "// {} kernel.cu\n// Launch {} with {} threads a block and {} bytes of dynamic shared "
+      "{} kernel.cu\n// Launch {} with {} threads a block and {} bytes of dynamic shared "
       "memory.\n\n{}",
       command, specimen.kernel, specimen.block.threads, specimen.block.dynamic_shared_bytes,
       standalone_text(specimen.source));

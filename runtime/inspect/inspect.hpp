@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/inspect/loops.hpp"
@@ -23,6 +24,9 @@ struct MachineCode {
   std::vector<Instruction> instructions;
   std::vector<Loop> loops;
 };
+
+/// How the text of Inspection::standalone begins.
+inline constexpr std::string_view kStandaloneOpening = "// nvcc -std=c++17 -cubin -arch=";
 
 struct Inspection {
   std::string target;      ///< Such as sm_90 or sm_90a.

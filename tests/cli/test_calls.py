@@ -117,6 +117,15 @@ def test_nvcc_builds_the_standalone_file_as_its_first_line_says(polytrig, inspec
     assert report["kernel"].encode() in (folder / "kernel.cubin").read_bytes()
 
 
+def test_inspect_overwrites_only_its_own_kernel_file(polytrig, inspect):
+    for _ in range(2):
+        inspect("identity", "-o", ".")
+    source = polytrig.folder / "kernel.cu"
+    source.write_text("// Mine.")
+    assert "inspect did not write it" in polytrig.refusal("inspect", "identity", "-o", ".")
+    assert source.read_text() == "// Mine."
+
+
 def test_inspect_refuses_options_that_do_not_apply(polytrig):
     assert "needs a header" in polytrig.refusal("inspect")
     assert "--arch" in polytrig.refusal("inspect", "sinf", "--arch", "hopper")
