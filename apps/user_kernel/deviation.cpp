@@ -7,8 +7,9 @@ namespace polytrig::apps::user_kernel {
 
 Deviation deviation_of(const numpy::Array& array, const numpy::Array& reference) {
   if (array.bytes == reference.bytes) return {};
-  double error_squares = 0;
-  double value_squares = 0;
+  // A double cannot hold the square of a likelihood such as 1e-200.
+  long double error_squares = 0;
+  long double value_squares = 0;
   double largest = 0;
   for (std::size_t i = 0; i < array.size(); ++i) {
     const double value = array[i];
@@ -18,11 +19,12 @@ Deviation deviation_of(const numpy::Array& array, const numpy::Array& reference)
       return {INFINITY, INFINITY};
     }
     const double error = std::abs(value - expected);
-    error_squares += error * error;
-    value_squares += expected * expected;
+    error_squares += static_cast<long double>(error) * error;
+    value_squares += static_cast<long double>(expected) * expected;
     largest = std::max(largest, error);
   }
-  return {largest == 0 ? 0 : std::sqrt(error_squares / value_squares), largest};
+  return {largest == 0 ? 0 : static_cast<double>(std::sqrt(error_squares / value_squares)),
+          largest};
 }
 
 }  // namespace polytrig::apps::user_kernel

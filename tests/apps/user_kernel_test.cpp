@@ -102,6 +102,15 @@ TEST(UserKernel, OnlyANanThatTheReferenceLacksIsAnError) {
   EXPECT_EQ(deviation_of(float_array({NAN, 4, NAN}, {3}), reference).rel_l2_error, INFINITY);
 }
 
+TEST(UserKernel, TheRelativeErrorOfDoublesDoesNotDependOnTheirScale) {
+  for (const double scale : {1e-200, 1e-161, 1e154, 1e200}) {
+    const auto scaled = [&](double last) {
+      return bound({.values = {3 * scale, last * scale}}, {"double*", 8});
+    };
+    EXPECT_NEAR(deviation_of(scaled(4.05), scaled(4)).rel_l2_error, 0.01, 1e-12) << scale;
+  }
+}
+
 TEST(UserKernel, TheDomainReachesPastTheAnglesThatWereSeen) {
   EXPECT_EQ(domain_limit({-200, 7}), 210);
   EXPECT_GT(domain_limit({0, 0}), 0);
