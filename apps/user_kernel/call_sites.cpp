@@ -66,6 +66,17 @@ bool declares(Tokens tokens, std::size_t first, std::size_t close) {
          !is_among(tokens[first - 1].text, kWordsBeforeAnExpression);
 }
 
+/// As in `auto log = [](float x) {...}`.
+bool names_lambda(Tokens tokens, std::size_t name) {
+  return name + 2 < tokens.size() && tokens[name + 1].text == "=" && tokens[name + 2].text == "[" &&
+         spelling_named(tokens[name].text);
+}
+
+bool stands_as_initialiser(Tokens tokens, std::size_t first, std::size_t close) {
+  return first > 0 && close + 1 < tokens.size() && is_among(tokens[first - 1].text, ", :") &&
+         is_among(tokens[close + 1].text, ", ;");
+}
+
 /// A project's own exp(float3) or sin(Dual<T>) cannot be the target of a call with a real number.
 bool may_take_reals(Tokens parameters) {
   if (parameters[0].text == "const") parameters = parameters.subspan(1);
@@ -111,6 +122,9 @@ std::vector<Site> find_sites(std::string_view source, std::size_t file, const Al
   std::vector<Site> sites;
   for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
     const Token& name = tokens[i];
+    if (names_lambda(tokens, i)) {
+      sites.push_back({.callee = std::string(name.text), .is_declaration = true});
+    }
     if (tokens[i + 1].text != "(" || (name.directive != 0 && !name.in_macro)) continue;
     const std::size_t first = name_start(tokens, i);
     const std::string callee = one_line(tokens.subspan(first, i + 1 - first));
@@ -139,7 +153,8 @@ std::vector<Site> find_sites(std::string_view source, std::size_t file, const Al
                      .scope = meant.substr(0, scope_length),
                      .spelling = *spelling,
                      .in_macro = name.in_macro,
-                     .is_declaration = is_declaration});
+                     .is_declaration = is_declaration,
+                     .may_be_initialiser = stands_as_initialiser(tokens, first, close)});
   }
   return sites;
 }

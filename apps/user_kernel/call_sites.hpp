@@ -34,7 +34,8 @@ struct Site {
   std::string scope;               ///< Of the function that is meant, such as "cuda::std::".
   Spelling spelling;
   bool in_macro = false;
-  bool is_declaration = false;  ///< It is no call, but the user's own function of real numbers.
+  bool is_declaration = false;      ///< It is no call, but the user's own function of real numbers.
+  bool may_be_initialiser = false;  ///< It stands as y0 does in `float x0(a), y0(b);`.
 };
 
 /// Macros whose whole text is a name, such as SIN after `#define SIN sinf`.

@@ -25,7 +25,9 @@ std::vector<std::string> declared_names(Tokens list, bool shares_type) {
   int angles = 0;
   for (std::size_t i = 0; i < list.size(); ++i) {
     const std::string_view text = list[i].text;
-    if (is_among(text, "( [ {")) i = closing_bracket(list, i);
+    // The name is inside the parentheses of `float (*rows)[4]`.
+    const bool holds_name = text == "(" && i + 1 < list.size() && list[i + 1].text == "*";
+    if (is_among(text, "( [ {") && !holds_name) i = closing_bracket(list, i);
     if (!in_value) angles += text == "<" ? 1 : text == ">" ? -1 : 0;
     if (angles > 0) continue;
     in_value |= text == "=";

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <iomanip>
+#include <map>
 #include <sstream>
 
 #include "apps/embedded.hpp"
@@ -30,6 +31,10 @@ constexpr const char* kUnitText = R"({}
 /// The two variables instantiate the kernel and its signature, whose symbols the PTX then shows.
 constexpr const char* kKernelQuery = R"(__device__ auto polytrig_kernel = {};
 __device__ auto polytrig_parameters = polytrig_signature_of<decltype(polytrig_kernel)>::polytrig_address;)";
+
+constexpr const char* kNamingAdvice =
+    "\nThe name must be that of one kernel, with its namespace and its template arguments, as in "
+    "'optics::wave<float>'.";
 
 /// How the links to the user's own folders are named.
 constexpr const char* kOwnLink = "folder";
@@ -57,8 +62,10 @@ std::string in_user_terms(std::string message) {
     replace_everywhere(message, "polytrig_" + name, name);
   }
   // The rest would be about the template that reads the kernel's signature.
-  const std::size_t end = message.find('\n', message.find("the config's kernel name"));
-  return std::string(trim(message.substr(0, std::min(end, kMaxMessageBytes))));
+  const std::size_t about_name = message.find("the config's kernel name");
+  const std::size_t end = message.find('\n', about_name);
+  return fmt::format("{}{}", trim(message.substr(0, std::min(end, kMaxMessageBytes))),
+                     about_name == 0 ? kNamingAdvice : "");
 }
 
 std::string define_lines(const std::vector<std::string>& defines) {
@@ -202,13 +209,30 @@ void note_file(std::vector<SourceFile>& files, const Compilation& compilation,
   files.push_back({path, read_file(path), {route}});
 }
 
-void note_macro(Aliases& aliases, const std::string& line) {
+/// For each macro, every text that it has had. That of one with parameters is empty.
+using MacroTexts = std::map<std::string, std::set<std::string>>;
+
+void note_macro(MacroTexts& macros, const std::string& line) {
   const std::vector<std::string> words = split(line, ' ');
   if (words.size() < 2) return;
-  aliases.erase(words[1]);
-  if (words[0] != "#define" || words.size() != 3 || words[1].ends_with(')')) return;
-  const auto chained = aliases.find(words[2]);
-  aliases[words[1]] = chained != aliases.end() ? chained->second : words[2];
+  const std::string name = words[1].substr(0, words[1].find('('));
+  if (words[0] == "#define") {
+    macros[name].insert(words.size() == 3 && name == words[1] ? words[2] : "");
+  } else if (macros.contains(name) && spelling_named(name)) {
+    macros[name].insert("");  // From here on, the name is the library's again.
+  }
+}
+
+void resolve_macros(const MacroTexts& macros, Preprocessed& unit) {
+  for (const auto& macro : macros) {
+    std::string meant = macro.first;
+    for (std::set<std::string> seen; macros.contains(meant) && seen.insert(meant).second;) {
+      const std::set<std::string>& texts = macros.at(meant);
+      if (texts.size() > 1 || texts.contains("")) unit.other_macros.insert(macro.first);
+      if (!texts.rbegin()->empty()) meant = *texts.rbegin();
+    }
+    if (meant != macro.first) unit.aliases[macro.first] = meant;
+  }
 }
 
 }  // namespace
@@ -231,6 +255,7 @@ Preprocessed preprocess(const Description& description, int architecture) {
   note_file(unit.files, compilation,
             compilation.path(fmt::format("{}0", kOwnLink)) / description.file.filename());
   std::string all_code;
+  MacroTexts macros;
   bool is_own = false;
   bool is_config = false;
   // -dD keeps the definitions of macros in the output.
@@ -242,12 +267,13 @@ Preprocessed preprocess(const Description& description, int architecture) {
       is_config = file == "the config's defines";
       if (is_own) note_file(unit.files, compilation, file);
     } else if (line.starts_with("#define") || line.starts_with("#undef")) {
-      if (is_own || is_config) note_macro(unit.aliases, line);
+      if (is_own || is_config) note_macro(macros, line);
     } else if (!line.empty()) {
       all_code += line + '\n';
       if (is_own && !line.starts_with('#')) unit.code += line + '\n';
     }
   }
+  resolve_macros(macros, unit);
   // __FILE__ would bring in the temporary folder's name.
   replace_everywhere(all_code, compilation.path(""), "");
   unit.hash = content_hash({all_code});

@@ -4,6 +4,8 @@
 // and lines. They are safe to call from several threads at once.
 #pragma once
 
+#include <set>
+
 #include "apps/user_kernel/call_sites.hpp"
 #include "apps/user_kernel/description.hpp"
 #include "apps/user_kernel/signature.hpp"
@@ -25,6 +27,8 @@ struct Preprocessed {
   std::vector<SourceFile> files;  ///< The kernel's own file is the first.
   std::string code;               ///< What those files expand to.
   Aliases aliases;
+  /// The macros that are more than a name for one function, or that change their meaning.
+  std::set<std::string> other_macros;
   std::string hash;  ///< Of the whole unit, so it covers all that the file includes.
 };
 

@@ -48,6 +48,13 @@ POLYTRIG_CALL typename Complex::value_type {0}(Complex z) {{
 }}
 )";
 
+/// Host code may use the same macro or template with integers, long doubles or classes.
+constexpr const char* kOtherTypesText = R"(template <class... Types>
+POLYTRIG_CALL auto {}(Types... arguments) {{
+  return {}(arguments...);
+}}
+)";
+
 const char* c_type(Type type) { return type == Type::f32 ? "float" : "double"; }
 
 std::vector<std::string> argument_names(const std::string& function) {
@@ -140,6 +147,10 @@ std::string site_functions(const std::string& name, const Survey& survey, const 
                                                           : "complex";
     text += fmt::format(kPolarText, fmt::arg("header", header), fmt::arg("scope", scope),
                         fmt::arg("real", c_type(type)), fmt::arg("name", name));
+  }
+  if (call.form == CallForm::real && !call.site.spelling.is_float) {
+    text += fmt::format(kOtherTypesText, name,
+                        library_name(call.function, call.site.spelling.unit, Type::f64));
   }
   if (call.form == CallForm::complex_exp) text += fmt::format(kComplexExpText, name);
   if (call.form == CallForm::complex_arg) text += fmt::format(kComplexArgText, name);

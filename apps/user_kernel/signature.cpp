@@ -97,6 +97,11 @@ std::vector<Parameter> parse_signature(const std::string& symbol) {
     const std::vector<std::string> parts = template_arguments(parameter);
     std::string type = without_suffixes(parts.at(0), {" restrict"});
     if (type.ends_with("* const")) type = without_suffixes(type, {" const"});
+    // A pointer to rows, "float (*) [4]", is taken as one to their numbers.
+    if (const std::size_t rows = type.find(" (*) [");
+        rows != std::string::npos && type.ends_with(']')) {
+      type = type.substr(0, rows) + '*';
+    }
     parameters.push_back({type, std::stoul(parts.at(1))});
   }
   return parameters;

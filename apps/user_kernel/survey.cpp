@@ -53,7 +53,14 @@ CompiledKernel compile_with_marks(const Description& description, const Preproce
       };
       // An error within a macro is reported where the macro is used.
       const auto in_macro = [](const Site& site) { return site.in_macro; };
-      if (std::erase_if(sites, is_blamed) == 0 && std::erase_if(sites, in_macro) == 0) throw;
+      // The true calls beside an initialiser are kept if they can be.
+      const auto drop = [&](const auto& is_suspect) {
+        const auto is_likely = [&](const Site& site) {
+          return site.may_be_initialiser && is_suspect(site);
+        };
+        return std::erase_if(sites, is_likely) > 0 || std::erase_if(sites, is_suspect) > 0;
+      };
+      if (!drop(is_blamed) && !drop(in_macro)) throw;
     }
   }
 }
@@ -108,8 +115,12 @@ Call call_at(const Site& site, const TypeList& types) {
   return call;
 }
 
-std::string obstacle_to(const Call& call, const std::vector<Site>& declarations) {
+std::string obstacle_to(const Call& call, const std::vector<Site>& declarations,
+                        const Preprocessed& source) {
   const Site& site = call.site;
+  if (source.other_macros.contains(site.callee.substr(site.callee.rfind(':') + 1))) {
+    return "it is a macro that does not always name one function";
+  }
   if (site.spelling.is_intrinsic) return "it is an intrinsic already";
   const auto is_namesake = [&](const Site& own) { return own.callee == site.callee; };
   if (site.scope.empty() ? std::ranges::any_of(declarations, is_namesake)
@@ -127,7 +138,8 @@ std::string obstacle_to(const Call& call, const std::vector<Site>& declarations)
 }
 
 std::vector<Call> calls_of(const CompiledKernel& marked, const PtxSymbols& symbols,
-                           const std::vector<Site>& sites, const std::vector<Site>& declarations) {
+                           const std::vector<Site>& sites, const std::vector<Site>& declarations,
+                           const Preprocessed& source) {
   const auto own_marks = marks_of(symbols, marked.symbol);
   auto all_marks = own_marks;
   std::map<std::size_t, std::string> sharers;
@@ -148,7 +160,7 @@ std::vector<Call> calls_of(const CompiledKernel& marked, const PtxSymbols& symbo
       Call call = call_at(sites.at(index), types);
       if (call.function == "arg" || !listed.insert(call.type_name).second) continue;
       call.shared_with = sharers[index];
-      call.obstacle = obstacle_to(call, declarations);
+      call.obstacle = obstacle_to(call, declarations, source);
       // One text serves every instance of a template, so all must take the new function.
       for (const TypeList& other_types : all_marks[index]) {
         const Call other = call_at(call.site, other_types);
@@ -231,7 +243,7 @@ Survey survey_kernel(const Description& description, int architecture) {
   }
   const CompiledKernel marked = compile_with_marks(description, survey.source, sites, architecture);
   const PtxSymbols symbols = read_ptx_symbols(marked.ptx);
-  survey.calls = calls_of(marked, symbols, sites, declarations);
+  survey.calls = calls_of(marked, symbols, sites, declarations, survey.source);
 
   const std::vector<Token> code = tokenize(survey.source.code);
   survey.parameters = marked.parameters;

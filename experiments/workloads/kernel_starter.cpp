@@ -1,6 +1,7 @@
 #include "experiments/workloads/kernel_starter.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -36,11 +37,15 @@ block = {block}
 /// JSON's strings are also TOML's.
 std::string toml_string(const std::string& text) { return json_line(text); }
 
+bool is_leaf(const Parameter& parameter) {
+  return parameter.is_pointer() || parameter.members.empty() || parameter.type.ends_with(']');
+}
+
 /// The parameters, with each struct that is passed by value replaced by its members.
 void add_leaves(const std::vector<Parameter>& parameters, const std::string& prefix,
                 std::vector<Parameter>& leaves) {
   for (const Parameter& parameter : parameters) {
-    if (parameter.is_pointer() || parameter.members.empty() || parameter.type.ends_with(']')) {
+    if (is_leaf(parameter)) {
       leaves.push_back(parameter);
       leaves.back().name.insert(0, prefix);
     } else {
@@ -91,7 +96,18 @@ std::string guessed_data(const Parameter& leaf, const std::vector<Parameter>& le
 
 std::string type_comment(const Parameter& leaf) {
   return "# " + leaf.type +
-         (leaf.common_element() == nullptr ? ": the type of its numbers is a guess" : "");
+         (is_leaf(leaf) && leaf.common_element() == nullptr ? ": the type of its numbers is a guess"
+                                                            : "");
+}
+
+/// For a list of arguments, where a struct is a table of its members.
+std::string listed_data(const Parameter& parameter, const std::vector<Parameter>& leaves) {
+  if (is_leaf(parameter)) return guessed_data(parameter, leaves);
+  std::vector<std::string> members;
+  for (const Parameter& member : parameter.members) {
+    members.push_back(fmt::format("{} = {{ {} }}", member.name, listed_data(member, leaves)));
+  }
+  return fmt::format("{}", fmt::join(members, ", "));
 }
 
 std::string arguments_text(const std::vector<Parameter>& parameters) {
@@ -103,7 +119,7 @@ std::string arguments_text(const std::vector<Parameter>& parameters) {
     text += has_names
                 ? fmt::format("{} = {{ {} }}  {}\n", leaf.name, guessed_data(leaf, leaves),
                               type_comment(leaf))
-                : fmt::format("  {{ {} }},  {}\n", guessed_data(leaf, leaves), type_comment(leaf));
+                : fmt::format("  {{ {} }},  {}\n", listed_data(leaf, leaves), type_comment(leaf));
   }
   return has_names ? text : text + "]\n";
 }

@@ -262,7 +262,7 @@ TEST(CallPatch, ChangesOnlyTheMeasuredCallsAndCompiles) {
              "__global__ void k(float* x, double* y) {\r\n"
              "  sincospi(y[0], y + 1, y + 2);\r\n"
              "  x[0] = sinf(x[1]) + term(x[2]) + term(y[3]) + powf(x[3], x[4]);\r\n}\r\n" +
-                 bystander);
+                 bystander + "double on_host() { return term(1) + term(1.0L); }");
   const Description description{.file = folder.path() / "k.cu", .kernel = "k"};
   Survey survey = survey_kernel(description, architecture_to_compile_for());
   for (Call& call : survey.calls) call.seen = Seen{1000, -2, 2};

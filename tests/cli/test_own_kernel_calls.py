@@ -52,6 +52,22 @@ __global__ void measured(Arguments a, float scale) {
   if (i < a.n) a.out.y[i].x = a.out.gain * sinf(scale * a.x[i] + shift);
 }
 """
+WITH_LOOKALIKES = """\
+#define F sinf
+__device__ float first(float x) { return F(x); }
+#undef F
+#define F expf
+#define cos(degrees) cosf((degrees) * 0.01745f)
+#define ARC atanf
+struct Turn { float sin, y0, z; __device__ Turn(float t) : sin(sinf(t)), y0(t), z(t) {} };
+struct View { const float* x; int n; };
+__global__ void measured(View in, float (*rows)[4], int /*unused*/) {
+  auto log = [](float v) { return v + 1; };
+  const float t = in.x[0];
+  rows[0][0] = first(t) + F(t) + cos(t) + log(t) + ARC(t) + Turn(t).sin;
+}
+#undef ARC
+"""
 
 
 def summing(term, includes=""):
@@ -117,6 +133,33 @@ def test_init_writes_a_config_that_matches_the_kernel(polytrig, tmp_path):
     assert '{ name = "shift", type = "f32"' in config
     assert "its arguments match" in polytrig.refusal("run", "measured.toml", env=NO_GPU)
     assert "exists already" in polytrig.refusal("init", "k.cu", "measured")
+
+
+def test_what_only_looks_like_a_library_call_is_left_alone(polytrig, tmp_path):
+    (tmp_path / "k.cu").write_text(WITH_LOOKALIKES)
+    rows = call_rows(polytrig("init", "k.cu", "measured", env=NO_GPU).stdout)
+    macro = "left alone: it is a macro that does not always name one function"
+    assert [(row[1], row[3]) for row in rows] == [
+        ("F", macro),
+        ("cosf", "can be replaced"),
+        ("sinf", "can be replaced"),
+        ("F", macro),
+        ("cos", macro),
+        ("log", "left alone: it may be the project's own function"),
+        ("ARC", "can be replaced"),
+    ]
+    # With a nameless parameter the arguments are a list, but each pointer still gets an array.
+    config = (tmp_path / "measured.toml").read_text()
+    assert '{ x = { type = "f32", size = 1048576, uniform = [0, 1] }, n = {' in config
+    assert '{ type = "f32", size = 1048576 },  # float*' in config
+    assert "its arguments match" in polytrig.refusal("run", "measured.toml", env=NO_GPU)
+
+
+def test_init_says_how_to_name_a_template_and_names_a_pointer_to_rows(polytrig, tmp_path):
+    (tmp_path / "k.cu").write_text("template <class T> __global__ void k(T (*rows)[2][3]) {}")
+    assert "its template arguments" in polytrig.refusal("init", "k.cu", "k", env=NO_GPU)
+    polytrig("init", "k.cu", "k<double>", env=NO_GPU)
+    assert 'rows = { type = "f64", size = 1048576' in (tmp_path / "k.toml").read_text()
 
 
 def test_flags_come_from_compile_commands_and_a_wrong_name_is_named(polytrig, kernel, tmp_path):
