@@ -25,12 +25,14 @@ constexpr std::string_view kIdleSettings =
     "o output-file x arch gpu-architecture code gpu-code gencode generate-code ccbin "
     "compiler-bindir Xcompiler compiler-options Xlinker linker-options Xcudafe Xfatbin Xnvlink MF "
     "MT l library L library-path O optimize t threads rdc relocatable-device-code cudart Werror "
-    "diag-suppress default-stream m machine";
+    "diag-suppress diag-warn diag-error default-stream m machine keep-dir split-compile "
+    "compress-mode static-global-template-stub";
 constexpr std::string_view kIdleSwitches =
     "c compile dc device-c cubin ptx fatbin shared g debug lineinfo generate-line-info w "
     "disable-warnings v verbose MD MMD MP keep res-usage resource-usage expt-relaxed-constexpr "
     "extended-lambda expt-extended-lambda forward-unknown-to-host-compiler "
-    "allow-unsupported-compiler fPIC pthread fopenmp";
+    "allow-unsupported-compiler fPIC pthread fopenmp pg profile src-in-ptx source-in-ptx "
+    "display-error-number use-local-env";
 
 constexpr int kMaxOptionFileDepth = 8;
 
@@ -69,6 +71,26 @@ std::string device_flag(const std::string& name, const std::string& value) {
   return fmt::format("--{}={}", name, value);
 }
 
+/// For nvcc, a comma parts two macros, and "\," is one that does not. Nor, here, does one within
+/// brackets or quotes.
+std::vector<std::string> listed_macros(std::string_view list) {
+  std::vector<std::string> macros(1);
+  int depth = 0;
+  bool in_quotes = false;
+  for (const char c : list) {
+    in_quotes ^= c == '"';
+    depth += c == '(' || c == '{' ? 1 : c == ')' || c == '}' ? -1 : 0;
+    if (c == ',' && macros.back().ends_with('\\')) {
+      macros.back().back() = c;
+    } else if (c == ',' && depth == 0 && !in_quotes) {
+      macros.emplace_back();
+    } else {
+      macros.back() += c;
+    }
+  }
+  return macros;
+}
+
 void add_macro(Description& description, const std::string& define) {
   if (define.empty() || define.find_first_of("\r\n") != std::string::npos ||
       define.ends_with('\\')) {
@@ -104,7 +126,7 @@ bool apply_flag(Description& description, const Flag& flag, const std::filesyste
   } else if (is_among(name, "isystem system-include")) {
     add_folders(description.library_folders);
   } else if (is_among(name, "D define-macro")) {
-    add_macro(description, value);
+    for (const std::string& define : listed_macros(value)) add_macro(description, define);
   } else if (is_among(name, "U undefine-macro")) {
     std::erase_if(description.defines,
                   [&](const std::string& define) { return split(define, '=')[0] == flag.value; });

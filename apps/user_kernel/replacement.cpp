@@ -148,7 +148,8 @@ std::string site_functions(const std::string& name, const Survey& survey, const 
     text += fmt::format(kPolarText, fmt::arg("header", header), fmt::arg("scope", scope),
                         fmt::arg("real", c_type(type)), fmt::arg("name", name));
   }
-  if (call.form == CallForm::real && !call.site.spelling.is_float) {
+  // The pointers of a sincos choose its overload, which must then win over any template.
+  if (call.form == CallForm::real && !call.site.spelling.is_float && call.function != "sincos") {
     text += fmt::format(kOtherTypesText, name,
                         library_name(call.function, call.site.spelling.unit, Type::f64));
   }

@@ -65,7 +65,7 @@ CompiledKernel compile_with_marks(const Description& description, const Preproce
   }
 }
 
-/// For each site that the kernel reaches, the types of its arguments, without the pointers.
+/// For each site that the kernel reaches, the types of its arguments.
 std::map<std::size_t, std::set<TypeList>> marks_of(const PtxSymbols& symbols,
                                                    const std::string& kernel) {
   std::map<std::size_t, std::set<TypeList>> marks;
@@ -74,7 +74,10 @@ std::map<std::size_t, std::set<TypeList>> marks_of(const PtxSymbols& symbols,
     if (!name.starts_with("void polytrig_mark<")) continue;
     const TypeList parts = template_arguments(name);
     TypeList types(parts.begin() + 1, parts.end());
-    std::erase_if(types, [](const std::string& type) { return type.ends_with('*'); });
+    // Which sincos is called goes by its results, whatever the angle's type.
+    if (types.size() == 3 && types[1] == types[2] && types[2].ends_with('*')) {
+      types = {types[2].substr(0, types[2].size() - 1)};
+    }
     marks[std::stoul(parts[0])].insert(types);
   }
   return marks;

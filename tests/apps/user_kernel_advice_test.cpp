@@ -55,11 +55,12 @@ TEST(ProjectFlags, KeepWhatShapesDeviceCode) {
   Description description;
   add_flags(description,
             shell_words("-O3 -arch=sm_80 -use_fast_math -fmad true --fmad=false -std=c++20 "
-                        "-Xcompiler -fPIC -DA=1 -D 'B=f(1, 2)' -UA -Xptxas -O2"),
+                        "-Xcompiler -fPIC -DA=1 -D 'B=f(1, 2)' -UA -Xptxas -O2 "
+                        "'-DC,D=1\\,2' --keep-dir kept -src-in-ptx"),
             ".");
   EXPECT_THAT(description.flags,
               ElementsAre("--use_fast_math", "--fmad=false", "--ptxas-options=-O2"));
-  EXPECT_THAT(description.defines, ElementsAre("B=f(1, 2)"));
+  EXPECT_THAT(description.defines, ElementsAre("B=f(1, 2)", "C", "D=1,2"));
   EXPECT_EQ(description.dialect, "c++20");
 
   EXPECT_REFUSED(add_flags(description, {"--use_fast_maht"}, "."), "'--use_fast_math'");

@@ -65,6 +65,7 @@ __global__ void measured(View in, float (*rows)[4], int /*unused*/) {
   auto log = [](float v) { return v + 1; };
   const float t = in.x[0];
   rows[0][0] = first(t) + F(t) + cos(t) + log(t) + ARC(t) + Turn(t).sin;
+  sincos(2.0 * t, &rows[1][0], &rows[1][1]);
 }
 #undef ARC
 """
@@ -147,7 +148,9 @@ def test_what_only_looks_like_a_library_call_is_left_alone(polytrig, tmp_path):
         ("cos", macro),
         ("log", "left alone: it may be the project's own function"),
         ("ARC", "can be replaced"),
+        ("sincos", "can be replaced"),
     ]
+    assert {row[2] for row in rows} == {"f32"}
     # With a nameless parameter the arguments are a list, but each pointer still gets an array.
     config = (tmp_path / "measured.toml").read_text()
     assert '{ x = { type = "f32", size = 1048576, uniform = [0, 1] }, n = {' in config
