@@ -25,9 +25,9 @@ bool has_no_root_near(Polynomial polynomial, const Real& centre, const Real& rad
   constexpr int kRoundingBits = 16;
   const auto sum_of_magnitudes = [&](const Real& x) {
     Real sum;
-    for (auto term = polynomial.rbegin(); term != polynomial.rend(); ++term) {
+    for (std::size_t k = polynomial.size(); k > 0; --k) {
       sum *= x;
-      sum += abs(*term);
+      sum += abs(polynomial[k - 1]);
     }
     return sum;
   };

@@ -177,7 +177,7 @@ ErrorBounds ErrorModel::by_taylor(const Interval& cell, int terms, const Real& s
                                       translated(denominator, offsets));
   const Series at_centre =
       error_series({middle, middle}, std::max(on_cell.terms() - 1, 2), numerator, denominator);
-  const ErrorBounds plain{least_magnitude(at_centre[0]), largest_magnitude(on_cell[0])};
+  ErrorBounds plain{least_magnitude(at_centre[0]), largest_magnitude(on_cell[0])};
 
   // The series is cut where the remainder is least.
   std::vector<Ball> scaled;

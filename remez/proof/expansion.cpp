@@ -93,7 +93,9 @@ Constant Expansion::limit() const {
 
 Expansion Expansion::substituted_in(std::span<const Constant> coefficients) const {
   Expansion sum = term(0);
-  for (auto c = coefficients.rbegin(); c != coefficients.rend(); ++c) sum = sum * *this + term(*c);
+  for (std::size_t k = coefficients.size(); k > 0; --k) {
+    sum = sum * *this + term(coefficients[k - 1]);
+  }
   return sum;
 }
 

@@ -1,5 +1,6 @@
 // The forms of the named functions and of expressions, on the interpreter, which takes milliseconds
 // where a sweep of every float takes seconds. tests/cli/test_named_gpu.py has those sweeps.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -110,8 +111,8 @@ TEST(NamedForms, HaveTheLibrarysSpecialValues) {
   for (const auto& [name, library] : functions) {
     for (const Type type : {Type::f32, Type::f64}) {
       for (const std::string target : {"portable", "cuda"}) {
-        const std::string words = name + " max-rel-error 1e-5 target " + target + " type " +
-                                  std::string(spelling_of(type));
+        const std::string words =
+            fmt::format("{} max-rel-error 1e-5 target {} type {}", name, target, spelling_of(type));
         const Program program = cheapest(goal_from(words)).fast.value_or(Program{});
         for (const double input : inputs) {
           const double x = round_to(input, type), expected = round_to(library(x), type);
@@ -130,7 +131,7 @@ TEST(NamedForms, HaveTheLibrarysSpecialValues) {
 TEST(NamedForms, Atan2TakesEveryKindOfPair) {
   for (const std::string options : {"", " target cuda", " target cuda type f64"}) {
     for (const std::string budget : {"1e-4", "3e-7"}) {
-      const Goal goal = goal_from("atan2 max-rel-error " + budget + options);
+      const Goal goal = goal_from(fmt::format("atan2 max-rel-error {}{}", budget, options));
       const Type type = goal.subject.type;
       const Program program = cheapest(goal).fast.value_or(Program{});
       const double least = value_at(1, type), most = largest_finite(type);

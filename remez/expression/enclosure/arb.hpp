@@ -45,7 +45,7 @@ class ArbFunction<Result(Parameters...)> {
 };
 
 #define POLYTRIG_ARB_FUNCTION(name) \
-  inline constinit const ArbFunction<decltype(::name)> name { #name }
+  inline constinit const auto name = ArbFunction<decltype(::name)>(#name)
 
 POLYTRIG_ARB_FUNCTION(arb_abs);
 POLYTRIG_ARB_FUNCTION(arb_acos);
