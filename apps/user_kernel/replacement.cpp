@@ -49,9 +49,12 @@ POLYTRIG_CALL typename Complex::value_type {0}(Complex z) {{
 )";
 
 /// Host code may use the same macro or template with integers, long doubles or classes.
-constexpr const char* kOtherTypesText = R"(template <class... Types>
-POLYTRIG_CALL auto {}(Types... arguments) {{
-  return {}(arguments...);
+constexpr const char* kOtherTypesText = R"(#ifdef __NVCC__
+#pragma nv_exec_check_disable
+#endif
+template <class... Types>
+POLYTRIG_CALL auto {0}(Types... arguments) -> decltype({1}(arguments...)) {{
+  return {1}(arguments...);
 }}
 )";
 

@@ -257,13 +257,14 @@ TEST(CallPatch, ChangesOnlyTheMeasuredCallsAndCompiles) {
   const TemporaryFolder folder;
   const std::string bystander = "__global__ void bystander(float* x) { x[0] = sinf(x[0]); }\r\n";
   write_file(folder.path() / "my terms.cuh",
-             "template <class T> __host__ __device__ T term(T x) { return atan2(x, T(2)); }");
+             "#define ANGLE(x) atan2(x, x + 2)\n"
+             "template <class T> __host__ __device__ T term(T x) { return ANGLE(x); }");
   write_file(folder.path() / "k.cu",
              "\xEF\xBB\xBF#include \"my terms.cuh\"\r\n"
              "__global__ void k(float* x, double* y) {\r\n"
              "  sincospi(y[0], y + 1, y + 2);\r\n"
              "  x[0] = sinf(x[1]) + term(x[2]) + term(y[3]) + powf(x[3], x[4]);\r\n}\r\n" +
-                 bystander + "double on_host() { return term(1) + term(1.0L); }");
+                 bystander + "double on_host() { return ANGLE(1) + ANGLE(1.0L); }");
   const Description description{.file = folder.path() / "k.cu", .kernel = "k"};
   Survey survey = survey_kernel(description, architecture_to_compile_for());
   for (Call& call : survey.calls) call.seen = Seen{1000, -2, 2};
@@ -287,6 +288,11 @@ TEST(CallPatch, ChangesOnlyTheMeasuredCallsAndCompiles) {
   EXPECT_THAT(patched, HasSubstr("= k_sin_4(x[1]) + term(x[2]) + term(y[3]) + powf("));
   EXPECT_THAT(patched, HasSubstr(bystander));
   EXPECT_THAT(read_file(folder.path() / "my terms.cuh"), Not(HasSubstr(" atan2(")));
+
+  // The project's own build may be older and stricter than polytrig's.
+  const auto built = run_process({"nvcc", "-std=c++11", "-Werror=all-warnings", "-ptx", "-o",
+                                  folder.path() / "k.ptx", description.file});
+  EXPECT_TRUE(built && built->succeeded) << built.value_or(ProcessResult{}).output;
 
   const auto ptx_with = [&](const std::string& define) {
     const Description switched{.file = description.file, .kernel = "k", .defines = {define}};
