@@ -159,6 +159,8 @@ def _simulator(record: Record) -> Facts:
     yield "sim-free-speed", f"{speed_up(free):.2f}"
     yield "sim-least-power", f"{power_w(free) / power_w(sfu):.2f}"
     missing, fitting = (record.simulated_loop("sinf", 4, cache_kib) for cache_kib in (2, 32))
+    long_sfu = record.simulated_loop("__sinf", 4, 2)
+    yield "sim-missing-sfu-over-sinf", f"{time_ms(missing) / time_ms(long_sfu):.1f}"
     yield "sim-cache-percent", f"{100 * (1 - time_ms(fitting) / time_ms(missing)):.0f}"
 
 
