@@ -3,8 +3,10 @@
 
 #include "apps/sum/quality.hpp"
 #include "apps/sum/runner.hpp"
+#include "apps/sum/slice.hpp"
 #include "experiments/option_axes.hpp"
 #include "experiments/workloads/list.hpp"
+#include "support/numpy/npy.hpp"
 
 namespace polytrig::experiments {
 namespace {
@@ -22,6 +24,12 @@ sum::Request sum_request(const Config& config, const Json& point) {
   read_point(definition_options(request.definition), point);
   read_point(accuracy_options(request), point);
   return request;
+}
+
+bool wants_sum_slice(const Config& config) {
+  bool slice = false;
+  read_table({{"slice", "", field(slice)}}, config.document);
+  return slice;
 }
 
 sum::Input load_sum_input(const Config& config, const Json& axes) {
@@ -45,6 +53,7 @@ class SumBench : public Bench {
     // A fault in the arrays is the config's, and not that of one point.
     const FourierSum plan(placed_.x(), placed_.k());
     sizes_of(placed_.input(), request_.definition.is_adjoint);
+    if (wants_sum_slice(config)) slice_ = middle_slice(placed_.input(), request_.definition);
   }
 
   [[nodiscard]] const sum::PlacedInput& placed() const { return placed_; }
@@ -80,6 +89,7 @@ class SumBench : public Bench {
     errors["sampled"] = reference_->is_sampled();
     errors["check"] = reference_->is_sampled() ? "sample" : "full";
     errors["how"] = "measured";
+    if (slice_) findings.file = {"slice", "npy", npy_bytes(slice_images(*slice_, runner.result()))};
     return findings;
   }
 
@@ -87,6 +97,7 @@ class SumBench : public Bench {
   sum::Request request_;
   sum::PlacedInput placed_;
   std::optional<sum::Reference> reference_;
+  std::optional<sum::Slice> slice_;
 };
 
 class SumTrial : public Trial {
@@ -132,8 +143,12 @@ Workload sum_workload() {
   std::ranges::find(axes, "method", &Axis::name)->usual = request.method;
   return {.name = "sum",
           .axes = axes,
-          .options = {"check"},
-          .check = [](const Config& config) { sum_request(config, Json::object()); },
+          .options = {"check", "slice"},
+          .check =
+              [](const Config& config) {
+                sum_request(config, Json::object());
+                wants_sum_slice(config);
+              },
           .settle = drop_recipe_of_file,
           .open = open_bench<SumBench>};
 }

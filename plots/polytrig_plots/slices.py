@@ -1,4 +1,4 @@
-"""A plane of MRI-Q's result, and of a method's error in it."""
+"""A plane of a sum's result, and of a method's error in it."""
 
 from dataclasses import dataclass
 from pathlib import Path

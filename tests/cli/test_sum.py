@@ -179,6 +179,20 @@ def test_a_config_sweeps_tolerances_on_a_recipe_and_a_file(polytrig, tmp_path, d
         assert record["time_ms"]["median"] > 0
 
 
+def test_a_slice_combines_the_columns_of_the_middle_plane(polytrig, tmp_path):
+    given = arrays(points=(6, 5, 3))
+    np.savez(tmp_path / "in.npz", **given)
+    (tmp_path / "slice.toml").write_text(
+        "workload = 'sum'\nrounds = 1\nslice = true\nvoxels = 20\nsamples = 10\n"
+        "[sweep]\ninput = ['in.npz', 'random']\n"
+    )
+    volume, flat = polytrig.json("run", "slice.toml", "-o", "out", "--device", "cpu")["records"]
+    image, errors = np.load(tmp_path / "out" / volume["slice"])
+    assert error(image, np.linalg.norm(exact(**given)[:, :, 1], axis=-1)) < 1e-6
+    assert 0 < errors.max() < 1e-4 * image.max()
+    assert "slice" not in flat
+
+
 def test_the_real_scan(polytrig, shared, tmp_path, device):
     scan = dict(np.load(shared("mri/spiral_20_coils.npz")))
     np.savez(tmp_path / "in.npz", **{**scan, "x": scan["x"][::8, ::8]})
