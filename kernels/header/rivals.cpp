@@ -16,11 +16,13 @@ namespace {
 
 /// The rival's documented error in the metric of the budget, for results up to `largest`.
 double promised_error(const Rival& rival, ErrorMetric metric, double largest) {
+  // NVIDIA counts from the correctly rounded result, and a budget from the true value.
+  const double ulps = rival.max_ulp > 0 ? rival.max_ulp + 0.5 : 0;
   if (metric == ErrorMetric::absolute) {
-    return std::max(rival.max_error, rival.max_ulp * spacing(largest, rival.type));
+    return std::max(rival.max_error, ulps * spacing(largest, rival.type));
   }
   if (rival.max_error > 0) return INFINITY;
-  return rival.max_ulp * (metric == ErrorMetric::ulp ? 1 : spacing(1, rival.type));
+  return ulps * (metric == ErrorMetric::ulp ? 1 : spacing(1, rival.type));
 }
 
 /// About what an expression costs with the library's precise functions. Empty if it calls one whose
@@ -95,7 +97,7 @@ std::string rival_advice(const Goal& goal, const SearchResult& winner) {
   });
   return fmt::format(
       "On a GPU, {} is at least as fast: it takes {} operation{}, and this function {}. NVIDIA "
-      "documents {:g} ULP{} for it, which {}.",
+      "documents {:g} ULP{} from the correctly rounded result, which {}.",
       best.name, best.cost.issue_slots, best.cost.issue_slots == 1 ? "" : "s", cost.issue_slots,
       best.max_ulp, best.max_error > 0 ? fmt::format(" or {:.2g}", best.max_error) : "",
       keeps_budget(best) ? "keeps the budget" : "does not promise the budget");
