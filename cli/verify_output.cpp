@@ -6,6 +6,7 @@
 
 #include "kernels/families/family.hpp"
 #include "kernels/search/spelling.hpp"
+#include "kernels/verify/samples.hpp"
 
 namespace polytrig::cli {
 
@@ -57,7 +58,12 @@ nlohmann::ordered_json checked_header_json(const Contract& contract, const Check
     json["monotonic"] = nullptr;
     if (findings.monotonic) json["monotonic"] = *findings.monotonic;
   }
-  if (!contract.exact.empty()) json["exact"] = contract.exact;
+  const std::vector<double>& exact = contract.exact;
+  const bool in_pairs = kernels::takes_pair(spec);
+  for (std::size_t i = 0; i < exact.size(); i += in_pairs ? 2 : 1) {
+    json["exact"].push_back(in_pairs ? nlohmann::ordered_json{exact[i], exact.at(i + 1)}
+                                     : nlohmann::ordered_json(exact[i]));
+  }
   if (contract.bound) json["bound"] = {contract.bound->lo, contract.bound->hi};
   if (findings.proved_error) {
     json[std::isinf(contract.fast_limit) ? "proved_error" : "fast_path_proved_error"] =
@@ -90,7 +96,9 @@ void print_checked_header(const Contract& contract, const CheckResult& findings,
     if (!statements.empty())
       fmt::print("  {:<15}{}\n", holding ? "Holds" : "Does not hold", statements);
   }
-  for (const double x : contract.exact) fmt::print("  Exact at       {}\n", number(x));
+  for (const std::string& input : kernels::input_texts(spec, contract.exact)) {
+    fmt::print("  Exact at       {}\n", input);
+  }
   if (const auto& bound = contract.bound) {
     fmt::print("  Bound          {} to {}\n", number(bound->lo), number(bound->hi));
   }

@@ -58,12 +58,25 @@ ProgramForm octant_form(const Setting& setting, const Approximand& approximand, 
           assemble};
 }
 
+/// Whether the SFU finds the ratio of each pair of --exact as an IEEE quotient would. A selection
+/// by that ratio needs to know it.
+bool has_exact_ratios(const std::vector<double>& arguments) {
+  for (std::size_t i = 0; i + 1 < arguments.size(); i += 2) {
+    const auto [smaller, larger] =
+        std::minmax({std::abs(arguments[i]), std::abs(arguments[i + 1])});
+    int exponent = 0;
+    if (smaller != 0 && std::frexp(larger, &exponent) != 0.5) return false;
+  }
+  return true;
+}
+
 std::vector<ProgramForm> octant_forms(const Setting& setting) {
   const Unit unit = setting.subject.unit;
   std::vector<ProgramForm> forms;
   for (const Approximand& approximand :
        odd_approximands(setting, in_unit("atan(x)", unit), 1, unit == Unit::radians)) {
     for (const Division division : divisions_for(setting)) {
+      if (division != Division::ieee && !has_exact_ratios(setting.exact)) continue;
       forms.push_back(octant_form(setting, approximand, division));
     }
   }

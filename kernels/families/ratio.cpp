@@ -1,5 +1,7 @@
 #include "kernels/families/ratio.hpp"
 
+#include <stdexcept>
+
 #include "kernels/families/elementary.hpp"
 
 namespace polytrig::kernels {
@@ -105,6 +107,25 @@ Ratio take_ratio(ProgramBuilder& builder, const FunctionSpec& spec, Division div
           division == Division::ieee ? ieee_ratio(builder, spec, smaller, larger)
                                      : sfu_ratio(builder, spec, division, smaller, larger),
           steep};
+}
+
+Ratio ratio_in(const Program& program, const FunctionSpec& spec) {
+  for (const Division division : {Division::ieee, Division::quick, Division::fine}) {
+    ProgramBuilder matcher(program.type, program.rounding);
+    const Ratio ratio = take_ratio(matcher, spec, division);
+    const std::vector<Operand> same = matcher.append(program, {ratio.y, ratio.x});
+    const auto own = [&](const Operand& step) {
+      return Operand{.step = static_cast<int>(std::ranges::find(same, step) - same.begin())};
+    };
+    if (own(ratio.t).step < std::ssize(same))
+      return {ratio.y, ratio.x, own(ratio.t), own(ratio.steep)};
+  }
+  throw std::logic_error("the program takes no ratio");
+}
+
+double rounded_ratio(double y, double x, Type type) {
+  const auto [smaller, larger] = std::minmax({std::abs(y), std::abs(x)});
+  return std::copysign(larger == 0 ? 0 : round_to(smaller / larger, type), x);
 }
 
 const Family& ratio_family() {

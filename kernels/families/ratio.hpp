@@ -23,6 +23,12 @@ struct Ratio {
 /// Makes the inputs y and x, and their ratio for any two numbers of the spec's domain.
 Ratio take_ratio(ProgramBuilder& builder, const FunctionSpec& spec, Division division);
 
+/// Which steps of an atan2's program are those of its ratio.
+Ratio ratio_in(const Program& program, const FunctionSpec& spec);
+
+/// The t of a finite pair, as an IEEE quotient gives it, with the sign of x.
+double rounded_ratio(double y, double x, Type type);
+
 /// The function of t. Its two results are atan2(|t|, +-1) and atan2(1, t).
 const Family& ratio_family();
 inline bool is_of_ratio(const FunctionSpec& spec) { return spec.function == ratio_family().name; }

@@ -9,6 +9,7 @@
 #include "kernels/families/family.hpp"
 #include "kernels/search/acceptance.hpp"
 #include "kernels/search/spelling.hpp"
+#include "kernels/verify/samples.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
@@ -136,9 +137,7 @@ std::string with_contract(const Contract& contract, std::string_view definitions
   }
   line("Holds", properties_text(findings.properties, true));
   line("Does not hold", properties_text(findings.properties, false));
-  std::vector<std::string> exact;
-  for (const double x : contract.exact) exact.push_back(decimal_text(x, spec.type));
-  line("Exact at", fmt::format("{}", fmt::join(exact, ", ")));
+  line("Exact at", fmt::format("{}", fmt::join(input_texts(spec, contract.exact), ", ")));
   if (const auto& bound = contract.bound) {
     line("Bound", fmt::format("{} to {}", decimal_text(bound->lo, spec.type),
                               decimal_text(bound->hi, spec.type)));

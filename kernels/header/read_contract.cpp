@@ -127,10 +127,12 @@ CheckResult findings_in(const Lines& lines, ErrorMetric budgeted) {
   return findings;
 }
 
-/// The numbers of a line that lists them, with words or commas between. They may be infinite.
+/// The numbers of a line that lists them, with words, commas or brackets between. They may be
+/// infinite.
 std::vector<double> numbers_in(const Lines& lines, const std::string& key, Type type) {
   std::vector<double> numbers;
-  for (const std::string& word : split(lines.find(key), ' ')) {
+  for (std::string word : split(lines.find(key), ' ')) {
+    if (word.starts_with('(')) word.erase(0, 1);
     if (word.empty() || word == "to") continue;
     char* end = nullptr;
     numbers.push_back(round_to(std::strtod(word.c_str(), &end), type));
@@ -148,7 +150,8 @@ void read_demands(const Lines& lines, Contract& contract) {
   const std::vector<double> ends = numbers_in(lines, "Bound", finite.type);
   if (ends.size() == 2) contract.bound = {ends[0], ends[1]};
   const auto is_outside = [&](double x) { return x < finite.lo || x > finite.hi; };
-  if ((!ends.empty() && !contract.bound) || std::ranges::any_of(contract.exact, is_outside)) {
+  if ((!ends.empty() && !contract.bound) || std::ranges::any_of(contract.exact, is_outside) ||
+      contract.exact.size() % family_of(finite).arguments.size() != 0) {
     throw InputError("the contract's 'Bound' or 'Exact at' line is damaged");
   }
 }

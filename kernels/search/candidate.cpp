@@ -23,7 +23,7 @@ std::string describe(const Candidate& candidate) {
     degrees.back() += fmt::format(
         " over {}", (polynomial.denominator.size() - 1) * polynomial.approximand.stride);
   }
-  const auto& [bound, values] = candidate.repairs;
+  const auto& [bound, values, ratio] = candidate.repairs;
   const bool clamped = candidate.clamped || std::isfinite(bound.lo) || std::isfinite(bound.hi);
   return fmt::format("{}{}{}{}",
                      degrees.empty() ? "" : fmt::format("degree {}, ", fmt::join(degrees, "/")),

@@ -252,7 +252,7 @@ void add_repaired_copies(const ScanContext& context, DegreeScan& scan) {
     }
     copy.repairs = context.sample_set.repairs_for(program_of(copy));
     if (copy.repairs.values.size() > kMaxRepairedValues + 2 * demands.exact.size() ||
-        takes_pair(context.setting.subject)) {
+        (takes_pair(context.setting.subject) && demands.exact.empty())) {
       copy.repairs.values.clear();
     }
     if (copy.repairs.is_empty()) continue;

@@ -60,15 +60,36 @@ void require_finite_values(const FunctionSpec& spec) {
   fit({.function = spec.function, .lo = hex_text(spec.lo), .hi = hex_text(spec.hi), .powers = {0}});
 }
 
+void require_distinct_ratios(const Goal& goal) {
+  if (!takes_pair(goal.subject)) return;
+  const std::vector<SpecialValue> values =
+      exact_values(checked_spec(goal.subject), goal.demands.exact);
+  const std::vector<std::string> places = input_texts(goal.subject, goal.demands.exact);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    for (std::size_t k = 0; k < i; ++k) {
+      const SpecialValue &a = values[k], &b = values[i];
+      if (!is_same_number(a.x, b.x) || a.result != b.result || a.value == b.value) continue;
+      throw CheckFailed(
+          fmt::format("--exact cannot hold at both {} and {}: their ratios round to the same "
+                      "number, but their angles do not",
+                      places[k], places[i]));
+    }
+  }
+}
+
 void require_reachable_bound(const Goal& goal) {
   const auto& [budget, properties, exact_inputs, bound] = goal.demands;
   if (!bound) return;
   const FunctionSpec spec = checked_spec(goal.subject);
-  for (const SpecialValue& exact : exact_values(spec, exact_inputs)) {
-    if (held_by(bound, exact.value) == exact.value) continue;
+  const std::vector<SpecialValue> demanded = exact_values(spec, exact_inputs);
+  const std::vector<std::string> places = input_texts(goal.subject, exact_inputs);
+  for (std::size_t i = 0; i < demanded.size(); ++i) {
+    const double y = takes_pair(goal.subject) ? exact_inputs[2 * i] : 1;
+    const double value = y < 0 ? -demanded[i].value : demanded[i].value;
+    if (held_by(bound, value) == value) continue;
     throw CheckFailed(fmt::format("--exact {} asks for {}, which is outside the bound",
-                                  decimal_text(exact.x, spec.type),
-                                  decimal_text(exact.value, spec.type)));
+                                  places[i / result_count(goal.subject)],
+                                  decimal_text(value, spec.type)));
   }
   const std::vector<double> inputs = telling_inputs(spec);
   const auto values = ExactFunction(spec).at_each(inputs);

@@ -16,4 +16,8 @@ void require_finite_values(const FunctionSpec& spec);
 /// Throws CheckFailed if the true values themselves leave the goal's bound by more than its budget.
 void require_reachable_bound(const Goal& goal);
 
+/// Throws CheckFailed if --exact asks for two results of atan2 at pairs that its steps cannot tell
+/// apart.
+void require_distinct_ratios(const Goal& goal);
+
 }  // namespace polytrig::kernels

@@ -38,6 +38,21 @@ void set_domain(FunctionSpec& spec, const std::string& text) {
             fmt::format("{} has no finite values on the range {}", spec.function, text));
 }
 
+/// The arguments in `text`. A comma inside brackets belongs to a call, as in max(1,2).
+std::vector<std::string> arguments_in(const std::string& text) {
+  std::vector<std::string> arguments(1);
+  int depth = 0;
+  for (const char c : text) {
+    depth += int{c == '('} - int{c == ')'};
+    if (c == ',' && depth == 0) {
+      arguments.emplace_back();
+    } else {
+      arguments.back() += c;
+    }
+  }
+  return arguments;
+}
+
 std::vector<double> exact_inputs(const GenerateRequest& request, const FunctionSpec& spec) {
   constexpr std::size_t kMaxInputs = 16;
   refuse_if(request.exact.size() > kMaxInputs,
@@ -45,10 +60,18 @@ std::vector<double> exact_inputs(const GenerateRequest& request, const FunctionS
   const FunctionSpec finite = finite_part(spec);
   std::vector<double> inputs;
   for (const std::string& text : request.exact) {
-    const double x = inputs.emplace_back(round_to(evaluate_constant(text), spec.type) + 0.0);
-    refuse_if(
-        !(x >= finite.lo && x <= finite.hi),
-        fmt::format("--exact {} is outside the range, or the function is not finite there", text));
+    const std::vector<std::string> arguments = arguments_in(text);
+    refuse_if(arguments.size() != family_of(spec).arguments.size(),
+              fmt::format("--exact takes {}, not '{}'",
+                          takes_pair(spec) ? "the two arguments of atan2 as Y,X, as in 1,2"
+                                           : "one input each time that it is given",
+                          text));
+    for (const std::string& argument : arguments) {
+      const double x = inputs.emplace_back(round_to(evaluate_constant(argument), spec.type) + 0.0);
+      refuse_if(!(x >= finite.lo && x <= finite.hi),
+                fmt::format("--exact {} is outside the range, or the function is not finite there",
+                            text));
+    }
   }
   return inputs;
 }
@@ -98,8 +121,8 @@ FunctionSpec subject_of(const GenerateRequest& request) {
   refuse_if(
       request.unit != Unit::radians && !is_sinusoid(spec) && family_of(spec).angle != Angle::result,
       "--unit is for sin, cos, sincos and the inverse functions, not for " + what);
-  refuse_if(takes_pair(spec) && (request.type == Type::f16x2 || !request.exact.empty()),
-            what + " has two arguments, and goes with neither --type f16x2 nor --exact");
+  refuse_if(takes_pair(spec) && request.type == Type::f16x2,
+            what + " has two arguments, and does not go with --type f16x2");
   if (request.range) set_domain(spec, *request.range);
   return spec;
 }

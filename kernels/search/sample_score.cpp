@@ -117,6 +117,7 @@ Repairs SampleSet::repairs_for(const Program& program) const {
   const Results results = interpret(checked_program(program, whole_spec_).value(), inputs_);
   const ResultBound bound = demands_.bound.value_or(ResultBound{});
   Repairs repairs;
+  if (takes_pair(whole_spec_)) repairs.ratio = ratio_in(program, whole_spec_);
   for (int r = 0; r < std::ssize(results); ++r) {
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
       const ExactValue& exact = exact_[i][r];

@@ -52,6 +52,7 @@ int cycles_in_loop(const Cost& cost) {
 }
 
 SearchResult search(const Goal& goal, Device device, const Progress& progress) {
+  require_distinct_ratios(goal);
   require_reachable_bound(goal);
   std::vector<SearchStage> search_stages;
   for (const Stage& stage : stages_for(goal)) {

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "kernels/families/ratio.hpp"
+#include "kernels/verify/pairs.hpp"
 #include "kernels/verify/samples.hpp"
 
 namespace polytrig::kernels {
@@ -73,6 +74,10 @@ void check_values(const CompiledFunction& function, const std::vector<SpecialVal
 
 void check_exact_results(const CompiledFunction& function, const std::vector<double>& inputs,
                          CheckResult& findings) {
+  if (takes_pair(function.text().subject) && !inputs.empty()) {
+    check_exact_pairs(function, inputs, findings);
+    return;
+  }
   std::vector<SpecialValue> values = exact_values(function.subject(), inputs);
   const Results results = function.evaluate(inputs);
   for (std::size_t i = 0; i < values.size(); ++i) {

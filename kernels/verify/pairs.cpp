@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "kernels/families/ratio.hpp"
 #include "kernels/verify/samples.hpp"
 #include "support/parallel.hpp"
 
@@ -23,12 +24,9 @@ std::vector<double> random_pairs(const FunctionSpec& spec) {
   return arguments;
 }
 
-}  // namespace
-
-void check_special_pairs(const CompiledFunction& function, CheckResult& findings) {
+void check_table(const CompiledFunction& function, const std::vector<SpecialValue>& table,
+                 CheckResult& findings) {
   const FunctionSpec& spec = function.text().subject;
-  std::vector<SpecialValue> table = special_values_of(spec);
-  for (SpecialValue& row : table) row.value = held_by(function.text().bound, row.value);
   std::vector<double> arguments;
   for (const SpecialValue& row : table) arguments.insert(arguments.end(), {row.x, row.second});
   const std::vector<double> results = function.evaluate_pairs(arguments);
@@ -41,6 +39,26 @@ void check_special_pairs(const CompiledFunction& function, CheckResult& findings
   }
 }
 
+}  // namespace
+
+void check_special_pairs(const CompiledFunction& function, CheckResult& findings) {
+  std::vector<SpecialValue> table = special_values_of(function.text().subject);
+  for (SpecialValue& row : table) row.value = held_by(function.text().bound, row.value);
+  check_table(function, table, findings);
+}
+
+void check_exact_pairs(const CompiledFunction& function, const std::vector<double>& arguments,
+                       CheckResult& findings) {
+  const FunctionSpec& spec = function.text().subject;
+  std::vector<SpecialValue> table;
+  for (std::size_t i = 0; i + 1 < arguments.size(); i += 2) {
+    const double y = arguments[i], x = arguments[i + 1];
+    const double angle = correctly_rounded(exact_angle(spec, std::abs(y), x), spec.type);
+    table.push_back({.x = y, .value = std::copysign(angle, y), .second = x});
+  }
+  check_table(function, table, findings);
+}
+
 void check_random_pairs(const CompiledFunction& function, CheckResult& findings) {
   const FunctionSpec& spec = function.text().subject;
   const std::vector<double> arguments = random_pairs(spec);
@@ -50,13 +68,11 @@ void check_random_pairs(const CompiledFunction& function, CheckResult& findings)
     exact[i] = exact_angle(spec, arguments[2 * i], arguments[2 * i + 1]);
   });
   for (std::size_t i = 0; i < results.size(); ++i) {
-    const auto [smaller, larger] =
-        std::minmax({std::abs(arguments[2 * i]), std::abs(arguments[2 * i + 1])});
-    const double t = std::copysign(larger == 0 ? 0 : smaller / larger, arguments[2 * i + 1]);
+    const double t = rounded_ratio(arguments[2 * i], arguments[2 * i + 1], spec.type);
     for (const ErrorMetric metric : function.metrics()) {
       const double error = error_of(results[i], exact[i], metric);
       WorstCase& worst = worst_by(metric, findings);
-      if (error > worst.error) worst = {error, round_to(t, spec.type)};
+      if (error > worst.error) worst = {error, t};
     }
   }
   findings.inputs += results.size();

@@ -8,6 +8,10 @@ namespace polytrig::kernels {
 /// Records a value of C's table that is wrong.
 void check_special_pairs(const CompiledFunction& function, CheckResult& findings);
 
+/// Records a result that is not correctly rounded. The arguments alternate: y, x, y, x.
+void check_exact_pairs(const CompiledFunction& function, const std::vector<double>& arguments,
+                       CheckResult& findings);
+
 /// Compares random pairs of every size with MPFR, and raises the worst errors to match.
 void check_random_pairs(const CompiledFunction& function, CheckResult& findings);
 

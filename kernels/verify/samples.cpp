@@ -1,7 +1,10 @@
 #include "kernels/verify/samples.hpp"
 
+#include <fmt/format.h>
+
 #include <random>
 
+#include "kernels/families/ratio.hpp"
 #include "kernels/verify/exact.hpp"
 
 namespace polytrig::kernels {
@@ -153,6 +156,15 @@ std::vector<SpecialValue> fixed_values(const FunctionSpec& spec, int count) {
 std::vector<SpecialValue> exact_values(const FunctionSpec& spec,
                                        const std::vector<double>& inputs) {
   std::vector<SpecialValue> values;
+  if (is_of_ratio(spec)) {
+    for (std::size_t i = 0; i + 1 < inputs.size(); i += 2) {
+      const double rise = std::abs(inputs[i]), x = inputs[i + 1];
+      values.push_back({rounded_ratio(rise, x, spec.type),
+                        correctly_rounded(exact_angle(spec, rise, x), spec.type),
+                        int{rise > std::abs(x)}});
+    }
+    return values;
+  }
   for (const double x : inputs) {
     const auto exact = ExactFunction(spec)(x);
     for (int r = 0; r < result_count(spec); ++r) {
@@ -160,6 +172,17 @@ std::vector<SpecialValue> exact_values(const FunctionSpec& spec,
     }
   }
   return values;
+}
+
+std::vector<std::string> input_texts(const FunctionSpec& spec, const std::vector<double>& inputs) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < inputs.size(); i += takes_pair(spec) ? 2 : 1) {
+    const std::string text = decimal_text(inputs[i], spec.type);
+    texts.push_back(takes_pair(spec)
+                        ? fmt::format("({}, {})", text, decimal_text(inputs.at(i + 1), spec.type))
+                        : text);
+  }
+  return texts;
 }
 
 std::vector<double> all_inputs(const FunctionSpec& spec) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "kernels/families/family.hpp"
@@ -23,7 +24,11 @@ std::vector<double> inputs_around(const FunctionSpec& spec, double x, std::size_
 std::vector<SpecialValue> fixed_values(const FunctionSpec& spec, int count);
 
 /// For each of `inputs` in turn, the correctly rounded value of each result.
+/// For the function of atan2's ratio, `inputs` are pairs: y, x, y, x.
 std::vector<SpecialValue> exact_values(const FunctionSpec& spec, const std::vector<double>& inputs);
+
+/// Each input in decimal. Those of atan2 alternate y and x, and each pair becomes "(y, x)".
+std::vector<std::string> input_texts(const FunctionSpec& spec, const std::vector<double>& inputs);
 
 /// Every finite input of the domain.
 std::vector<double> all_inputs(const FunctionSpec& spec);
