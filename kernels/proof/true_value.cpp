@@ -1,6 +1,9 @@
 #include "kernels/proof/true_value.hpp"
 
+#include <cmath>
+
 #include "kernels/families/ratio.hpp"
+#include "polytrig/expression.hpp"
 
 namespace polytrig::kernels::proof {
 namespace {
@@ -29,6 +32,9 @@ TrueValue::TrueValue(const FunctionSpec& spec)
       functions_.push_back({remez::Encloser(formula, node), node});
     }
   }
+  if (is_named(spec) || !contains_zero(spec)) return;
+  const auto [hi, lo] = Expression(spec.function).precise(0);
+  if (std::isfinite(hi)) limit_at_zero_ = model_of(Ball(hi) + lo);
 }
 
 /// Taylor's polynomial about the centre, with Lagrange's remainder. At a kink or a cusp there is
@@ -74,6 +80,8 @@ Model TrueValue::on(const Cell& cell, int result) {
     if (!is_accurate_with(1) && best.slack == HUGE_VALL) {
       is_accurate_with(1, &function.encloser.zeros_at(cell.lo));
     }
+    // x*log(x) has no series at 0 to take a limit from. It has the value that every check gives it.
+    if (best.slack == HUGE_VALL && cell.lo == 0 && limit_at_zero_) return *limit_at_zero_;
   } else if (std::max(-cell.lo, cell.hi) < 0.25) {
     // Dividing out the zeros at 0 removes the cancellation of such functions as sin(x)/x.
     const remez::Encloser::Zeros& zeros = function.encloser.zeros_at(0);

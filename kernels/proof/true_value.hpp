@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 
 #include "kernels/proof/cell.hpp"
 #include "remez/expression/enclosure/encloser.hpp"
@@ -27,6 +28,8 @@ class TrueValue {
 
   std::deque<Enclosed> functions_;  ///< For each result; for each of its quadrants.
   int quadrants_;
+  /// An expression's value at 0, if that is finite. It counts only where there is no enclosure.
+  std::optional<Model> limit_at_zero_;
 };
 
 }  // namespace polytrig::kernels::proof
