@@ -61,10 +61,28 @@ bool spans_too_many_octaves(const Setting& setting, const Expression& function) 
   return most > kMaxSpan * least;
 }
 
+/// Whether it dies away toward an end that is far from 0, as GELU does. To keep a relative error
+/// there, the terms of a polynomial would have to cancel by more bits than they have to spare.
+bool has_vanishing_tail(const Setting& setting, const Expression& function) {
+  constexpr double kMaxFall = 0x1p30;
+  if (!setting.relative) return false;
+  const auto input = [&](double share) {
+    return std::lerp(setting.subject.lo, setting.subject.hi, share);
+  };
+  const auto size = [&](double share) { return std::abs(function.precise(input(share)).hi); };
+  const double most = std::max({size(0.125), size(0.5), size(0.875)});
+  const auto vanishes = [&](double inner, double outer) {
+    return std::abs(input(outer)) > std::abs(input(inner)) && size(outer) < size(inner) &&
+           kMaxFall * size(inner) < most;
+  };
+  return vanishes(0.1, 0.05) || vanishes(0.9, 0.95);
+}
+
 /// Fits are slowest where they are of no use, so these are not made if other forms exist.
 bool is_beyond_one_fit(const Setting& setting) {
   const Expression function(formulas_of(setting.subject)[0]);
-  return spans_too_many_octaves(setting, function) || turns_too_often(setting, function);
+  return spans_too_many_octaves(setting, function) || has_vanishing_tail(setting, function) ||
+         turns_too_often(setting, function);
 }
 
 /// The forms that are more than one polynomial or rational on the whole range.

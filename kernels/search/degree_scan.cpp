@@ -32,6 +32,11 @@ constexpr int kSpareSlots = 5;
 /// the highest. An oscillation stalls the first degrees, so that is judged late.
 constexpr std::size_t kDegreesInTrend = 4, kDegreesBeforeTrend = 10;
 
+/// A rational has few terms, and its last are the slowest to fit. So it is judged earlier, and each
+/// term to come is credited with at least this gain, since rationals converge by fits and starts.
+constexpr std::size_t kTermsBeforeRationalTrend = 6;
+constexpr double kGainOfRationalTerm = 16;
+
 /// A candidate with more wrong values than this beside those of --exact is not worth repairing.
 constexpr std::size_t kMaxRepairedValues = 2;
 
@@ -166,7 +171,20 @@ class FormScan {
                              : truncation == 0 || is_hopeless(latest);
   }
 
+  [[nodiscard]] bool is_hopeless_rational(Polynomial rational) const {
+    if (errors_.size() < kTermsBeforeRationalTrend) return false;
+    const double rate = errors_[errors_.size() - 1 - kDegreesInTrend] / errors_.back();
+    const double gain = std::max(std::pow(rate, 2.0 / kDegreesInTrend), kGainOfRationalTerm);
+    double reached = errors_.back();
+    for (; can_grow(rational, 0); rational.coefficients.push_back(0)) reached /= gain;
+    return reached > 4 * context_->goal.demands.budget.limit;
+  }
+
   [[nodiscard]] bool is_hopeless(const Candidate& latest) const {
+    if (context_->setting.relative && terms_.size() == 1 &&
+        latest.polynomials[0].approximand.rational && is_hopeless_rational(latest.polynomials[0])) {
+      return true;
+    }
     if (errors_.size() < kDegreesBeforeTrend * terms_.size()) return false;
     int steps_left = 0;
     for (const Polynomial& polynomial : latest.polynomials) {

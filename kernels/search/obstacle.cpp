@@ -43,8 +43,14 @@ std::string obstacle(const Goal& goal, const WorstCase& worst) {
   }
   if (worst.error <= kRoundingUlps * ulp) return "the roundings of the steps add up to more";
   const std::string where = decimal_text(worst.input, spec.type);
-  if (budget.metric != ErrorMetric::absolute &&
-      std::abs(exact(worst.input)[0].nearest) < 0x1p-10 * largest) {
+  const double size = std::abs(exact(worst.input)[0].nearest);
+  if (budget.metric != ErrorMetric::absolute && size < 0x1p-10 * largest) {
+    if (size >= 0x1p-10) {
+      return fmt::format(
+          "results reach {:.3g}, and no form that follows those also follows the {:.3g} at x = {}; "
+          "narrow the range, or split it",
+          largest, size, where);
+    }
     return fmt::format(
         "the function comes close to 0 at x = {}, where the steps cancel; give an absolute budget, "
         "or leave that point out of the range",

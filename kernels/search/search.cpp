@@ -10,7 +10,19 @@
 namespace polytrig::kernels {
 namespace {
 
-[[noreturn]] void give_up(const Goal& goal, const WorstCase& best) {
+/// Whether a sample already shows fewer than 13 correct bits, and far fewer than the budget asks
+/// for. Tuning and checking that candidate in full would take long, for a figure that is of no use.
+bool is_far_miss(const Goal& goal, const WorstCase& sampled) {
+  const ErrorBudget& budget = goal.demands.budget;
+  const Type type = goal.subject.type;
+  if (is_sinusoid(goal.subject) || type == Type::f16x2 || budget.metric == ErrorMetric::absolute)
+    return false;
+  const double relative =
+      sampled.error * (budget.metric == ErrorMetric::ulp ? spacing(1, type) : 1);
+  return relative > 0x1p-13 && sampled.error > 16 * budget.limit;
+}
+
+[[noreturn]] void give_up(const Goal& goal, const WorstCase& best, bool is_checked = true) {
   const ErrorBudget& budget = goal.demands.budget;
   const std::string_view option = names_of(budget.metric).option;
   if (!(best.error < 1e300)) {
@@ -18,10 +30,13 @@ namespace {
         fmt::format("no candidate has {} and the properties that are asked for",
                     goal.subject.type == Type::f64 ? "a provable error" : "a finite error"));
   }
-  throw CheckFailed(
-      fmt::format("{0} {1} cannot be met in {2}; the best that can is {0} {3}\nThe obstacle: {4}",
-                  option, budget.limit, spelling_of(goal.subject.type), rounded_up(best.error, 3),
-                  obstacle(goal, best)));
+  const std::string closest =
+      is_checked ? fmt::format("the best that can is {} {}", option, rounded_up(best.error, 3))
+                 : fmt::format("on a sample, the closest form errs by {:.3g} {}", best.error,
+                               names_of(budget.metric).unit);
+  throw CheckFailed(fmt::format("{} {} cannot be met in {}; {}\nThe obstacle: {}", option,
+                                budget.limit, spelling_of(goal.subject.type), closest,
+                                obstacle(goal, best)));
 }
 
 SearchResult reduce_exactly(const Goal& goal, Device device, const Progress& progress) {
@@ -70,6 +85,8 @@ SearchResult search(const Goal& goal, Device device, const Progress& progress) {
   }
   if (last.is_empty() && !last.refusal().empty()) throw InputError(last.refusal());
   require_finite_values(goal.subject);
+  if (is_far_miss(goal, last.least_sampled_error()))
+    give_up(goal, last.least_sampled_error(), false);
   give_up(goal, last.best_possible_error());
 }
 

@@ -44,15 +44,19 @@ SearchStage::SearchStage(Goal goal, Stage stage, Device device, Progress progres
 void SearchStage::make_candidates(bool may_prune) {
   progress_("fitting candidates", 0);
   const Setting& setting = stage_.setting;
-  DegreeScan scan = candidates_for(
-      goal_, setting, make_sample_set(setting.subject, goal_.demands, kSmallSample), may_prune);
+  const SampleSet sample_set = make_sample_set(setting.subject, goal_.demands, kSmallSample);
+  DegreeScan scan = candidates_for(goal_, setting, sample_set, may_prune);
   refusal_ = scan.refusal;
   is_pruned_ = scan.is_pruned;
   levels_.clear();
+  least_sampled_ = {INFINITY};
   shortfalls_.clear();
   std::ranges::stable_sort(scan.candidates, {}, [](const Candidate& c) { return c.score.error; });
   for (Candidate& candidate : scan.candidates) {
     if (std::isinf(penalised(candidate.score))) continue;
+    if (levels_.empty()) {
+      least_sampled_ = {candidate.score.error, sample_set.inputs()[candidate.score.error_sample]};
+    }
     const Price price = price_of(candidate);
     levels_[price].push_back({std::move(candidate)});
   }

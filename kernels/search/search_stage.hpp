@@ -18,6 +18,9 @@ class SearchStage {
   /// The cheapest candidate that meets the goal.
   std::optional<SearchResult> find_winner();
 
+  /// The least error on the small sample, before any tuning; infinite if there is no candidate.
+  [[nodiscard]] WorstCase least_sampled_error() const { return least_sampled_; }
+
   /// The checked error of the most accurate candidate; infinite if there is none.
   WorstCase best_possible_error();
 
@@ -53,6 +56,7 @@ class SearchStage {
   Progress progress_;
   std::map<Price, std::vector<Entry>> levels_;  ///< Candidates by price, each in order of error.
   std::optional<SampleSet> large_sample_;
+  WorstCase least_sampled_;
   std::string refusal_;
   bool is_pruned_ = false;
   /// For forms that have failed a check, by what factor the sample understated their error.
