@@ -111,6 +111,42 @@ def test_a_tanh_never_passes_one(header):
     assert results_of(made, made.inputs()).max() <= 1
 
 
+@pytest.mark.parametrize(
+    ("options", "real", "pairs"),
+    [
+        ("--range 1:1.5", np.float32, [[1, 1.25], [1.5, 1], [1.1, 1.4]]),
+        ("--range -1.5:-1 --bound -3:3", np.float32, [[-1, -1.25], [-1, -1]]),
+        ("--type f64", np.float64, [[-1, -3], [3, 4], [2, -1], [0, -1]]),
+    ],
+)
+def test_atan2_is_exact_at_the_pairs_asked_for(header, polytrig, options, real, pairs):
+    pairs = np.array(pairs, dtype=real).tolist()
+    made = header(
+        f"atan2 --max-error 1e-2 {options}" + "".join(f" --exact {y},{x}" for y, x in pairs)
+    )
+    prints = "".join(f'printf("%a ", fast_atan2({y}, {x}));' for y, x in pairs)
+    (made.path.parent / "at.c").write_text(
+        f'#include <stdio.h>\n#include "f.h"\nint main(void) {{ {prints} }}\n'
+    )
+    run_tool("gcc", "at.c", "-lm", "-o", "at", cwd=made.path.parent)
+    results = [float.fromhex(word) for word in run_tool(str(made.path.parent / "at")).split()]
+    assert results == [real(np.arctan2(np.longdouble(y), np.longdouble(x))) for y, x in pairs]
+    assert polytrig.json("verify", made.path, "--no-compare")["exact"] == pairs
+
+    text, (y, x) = made.path.read_text(), pairs[0]
+    for line, status, cause in [(f"({1.125 * y}, {x})", 1, "the result at y ="), (y, 2, "damaged")]:
+        made.path.write_text(re.sub(r"(Exact at: +).*", rf"\g<1>{line}", text))
+        assert cause in polytrig("verify", made.path, "--no-compare", status=status).stderr
+
+
+def test_a_limit_at_zero_is_proved(header):
+    made = header("x*log(x) --type f64 --range 0:1 --max-error 1e-4 --exact 0")
+    assert made.report["check"] == "proved"
+    x = np.array([5e-324, 1e-310, *np.geomspace(1e-9, 1, 1000)])
+    assert np.abs(results_of(made, x) - x * np.log(x)).max() <= made.report["proved_error"]
+    assert results_of(made, [0.0])[0] == 0
+
+
 def test_a_bound_overrides_special_values(header, polytrig):
     made = header("exp --range 88:90 --max-rel-error 0.1 --bound 0:3.2e38")
     assert results_of(made, [88.7, 89, 90]) == pytest.approx([3.2e38] * 3, rel=1e-7)
@@ -138,6 +174,9 @@ def test_a_tangent_is_monotonic_between_its_poles(header, ends, monotonic):
     ("command", "advice"),
     [
         ("exp --range 16:20 --max-rel-error 1e-5", "__expf is at least as fast"),
+        # NVIDIA's 2 ULP are from the correctly rounded result, so 2.5 from the true value.
+        ("exp2 --range 100:127 --max-ulp 2", "which does not promise the budget"),
+        ("exp2 --range 100:127 --max-ulp 2.5", "which keeps the budget"),
         ("exp(x)*x --range 16:32 --max-rel-error 3e-7", "as written is probably faster"),
     ],
 )
@@ -155,6 +194,12 @@ def test_a_rational_follows_a_root_to_zero(polytrig):
     [
         ("exp --range 1:2 --max-error 1 --exact 2 --bound 0:7", "outside the bound"),
         ("atan2 --max-error 1e-3 --bound -3:3", "the true value at the ratio t ="),
+        ("atan2 --max-error 1 --exact -1,-1 --bound -2:2", "(-1, -1) asks for -2.35"),
+        ("atan2 --max-error 1 --exact 1,3 --exact 0.3,0.9", "their ratios round to the same"),
+        (
+            "0.5*x*(1+erf(x/sqrt(2))) --range -10:10 --max-ulp 2",
+            "on a sample, the closest form errs by",
+        ),
         ("exp --range 40:41 --max-error 1", "give a relative budget"),
         ("gamma(x)+sqrt(x-1)*gamma(x) --range 1:1.01 --max-error 1e-9", "are 1.19e-07 apart"),
         ("exp --range 1:2 --max-error 1e-3 --bound 0:5", "the true value at x ="),
@@ -169,7 +214,10 @@ def test_a_refusal_names_the_obstacle(polytrig, command, cause):
     [
         ("log --range -2:-1", "no finite values"),
         ("tan --unit turns", "--unit is for"),
-        ("atan2 --exact 1", "two arguments"),
+        ("atan2 --exact 1", "as Y,X"),
+        ("atan --exact 1,2", "one input"),
+        ("atan2 --range 1:2 --exact 1,3", "outside the range"),
+        ("atan2 --type f16x2", "two arguments"),
         ("atan2 --bound 0:pi", "must be symmetric"),
         ("asin --exact 2", "outside the range"),
         ("erf --bound 1:0", "reversed"),
