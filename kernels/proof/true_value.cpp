@@ -1,5 +1,6 @@
 #include "kernels/proof/true_value.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "kernels/families/ratio.hpp"
@@ -32,9 +33,12 @@ TrueValue::TrueValue(const FunctionSpec& spec)
       functions_.push_back({remez::Encloser(formula, node), node});
     }
   }
-  if (is_named(spec) || !contains_zero(spec)) return;
-  const auto [hi, lo] = Expression(spec.function).precise(0);
-  if (std::isfinite(hi)) limit_at_zero_ = model_of(Ball(hi) + lo);
+  if (is_named(spec)) return;
+  const Expression expression(spec.function);
+  for (const double x : {spec.lo, std::clamp(0.0, spec.lo, spec.hi), spec.hi}) {
+    const auto [hi, lo] = expression.precise(x);
+    if (std::isfinite(hi)) limits_[x] = model_of(Ball(hi) + lo);
+  }
 }
 
 /// Taylor's polynomial about the centre, with Lagrange's remainder. At a kink or a cusp there is
@@ -81,7 +85,7 @@ Model TrueValue::on(const Cell& cell, int result) {
       is_accurate_with(1, &function.encloser.zeros_at(cell.lo));
     }
     // x*log(x) has no series at 0 to take a limit from. It has the value that every check gives it.
-    if (best.slack == HUGE_VALL && cell.lo == 0 && limit_at_zero_) return *limit_at_zero_;
+    if (best.slack == HUGE_VALL && limits_.contains(cell.lo)) return limits_.at(cell.lo);
   } else if (std::max(-cell.lo, cell.hi) < 0.25) {
     // Dividing out the zeros at 0 removes the cancellation of such functions as sin(x)/x.
     const remez::Encloser::Zeros& zeros = function.encloser.zeros_at(0);

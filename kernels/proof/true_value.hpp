@@ -2,7 +2,7 @@
 #pragma once
 
 #include <deque>
-#include <optional>
+#include <map>
 
 #include "kernels/proof/cell.hpp"
 #include "remez/expression/enclosure/encloser.hpp"
@@ -28,8 +28,9 @@ class TrueValue {
 
   std::deque<Enclosed> functions_;  ///< For each result; for each of its quadrants.
   int quadrants_;
-  /// An expression's value at 0, if that is finite. It counts only where there is no enclosure.
-  std::optional<Model> limit_at_zero_;
+  /// An expression's finite values at 0 and at the ends. They count only where there is no
+  /// enclosure.
+  std::map<double, Model> limits_;
 };
 
 }  // namespace polytrig::kernels::proof

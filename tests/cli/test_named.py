@@ -139,12 +139,15 @@ def test_atan2_is_exact_at_the_pairs_asked_for(header, polytrig, options, real, 
         assert cause in polytrig("verify", made.path, "--no-compare", status=status).stderr
 
 
-def test_a_limit_at_zero_is_proved(header):
-    made = header("x*log(x) --type f64 --range 0:1 --max-error 1e-4 --exact 0")
+@pytest.mark.parametrize(("function", "end"), [("x*log(x)", 0), ("(1-x)*log(1-x)", 1)])
+def test_a_limit_at_an_end_is_proved(header, function, end):
+    made = header(f"{function} --type f64 --range 0:1 --max-error 1e-4 --exact {end}")
     assert made.report["check"] == "proved"
-    x = np.array([5e-324, 1e-310, *np.geomspace(1e-9, 1, 1000)])
-    assert np.abs(results_of(made, x) - x * np.log(x)).max() <= made.report["proved_error"]
-    assert results_of(made, [0.0])[0] == 0
+    u = np.array([2.0**-53 if end else 5e-324, *np.arange(1, 1024) / 1024])
+    assert (
+        np.abs(results_of(made, abs(end - u)) - u * np.log(u)).max() <= made.report["proved_error"]
+    )
+    assert results_of(made, [end])[0] == 0
 
 
 def test_a_bound_overrides_special_values(header, polytrig):
