@@ -56,6 +56,7 @@ CheckResult check_function(const Function& function, const std::string& name, De
       CheckResult refused;
       worst_by(budget.metric, refused) = {
           proof->peak.error > budget.limit ? proof->peak.error : proof->bound, proof->peak.input};
+      if (proof->peak.error <= budget.limit) refused.proved_error = proof->bound;
       return refused;
     }
   }

@@ -28,6 +28,10 @@ constexpr std::size_t kPatientTunings = 18;
 constexpr int kChecksOfCandidate = 4;
 constexpr double kRetriedExcess = 1.08;
 
+/// A proof that runs out of cells takes seconds. Once two of an expression's have, the next is
+/// tried only for a candidate that is this many times as accurate, and so needs fewer.
+constexpr double kMarginForProof = 16;
+
 /// With a given degree, more parts in the reduction must gain this factor to be worth their cost.
 constexpr double kWorthwhileGain = 1.25;
 
@@ -92,7 +96,7 @@ bool SearchStage::is_promising(const Candidate& candidate) const {
   const auto known = shortfalls_.find(candidate.form.get());
   const double expected = candidate.score.error * (known == shortfalls_.end() ? 1 : known->second);
   return candidate.score.miss == 0 && std::isfinite(expected) &&
-         expected <= goal_.demands.budget.limit;
+         expected <= std::min(goal_.demands.budget.limit, provable_error_);
 }
 
 const SampleSet& SearchStage::large_sample() {
@@ -115,6 +119,14 @@ std::optional<CheckResult> SearchStage::check_and_retune(Candidate& candidate) {
     const CheckResult findings = check_function(function_of(candidate), goal_.name, device_, budget,
                                                 progress_, goal_.demands);
     if (meets(findings, goal_)) return findings;
+    if (findings.proved_error && !findings.sampled && !is_named(goal_.subject)) {
+      // Where a proof loses track of the steps, it does so at any degree.
+      if (std::isinf(*findings.proved_error)) {
+        shortfalls_[candidate.form.get()] = INFINITY;
+      } else if (++unfinished_proofs_ >= 2) {
+        provable_error_ = candidate.score.error / kMarginForProof;
+      }
+    }
 
     // Inputs that defeat one candidate tend to defeat similar ones, so they join the sample.
     large_sample_.value().add(findings.offenders);

@@ -2,6 +2,7 @@
 // on a small sample are tuned on a large one, and those that then meet it are checked in full.
 #pragma once
 
+#include <cmath>
 #include <map>
 #include <optional>
 
@@ -59,6 +60,8 @@ class SearchStage {
   WorstCase least_sampled_;
   std::string refusal_;
   bool is_pruned_ = false;
+  int unfinished_proofs_ = 0;
+  double provable_error_ = INFINITY;  ///< Candidates that err by more are not worth a proof.
   /// For forms that have failed a check, by what factor the sample understated their error.
   std::map<const ProgramForm*, double> shortfalls_;
 };
