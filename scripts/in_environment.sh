@@ -12,7 +12,11 @@ fi
 if [[ ! -e $prefix/complete ]]; then
   echo "Creating the environment of $file" >&2
   rm -rf "$prefix"
-  "$conda" env create --quiet --yes --prefix "$prefix" --file "$file" >&2
+  # micromamba's --quiet would hide its errors too.
+  if ! log=$("$conda" env create --yes --prefix "$prefix" --file "$file" 2>&1); then
+    echo "$log" >&2
+    exit 1
+  fi
   touch "$prefix/complete"
 fi
 exec "$conda" run --prefix "$prefix" env CMAKE_PREFIX_PATH="$prefix" "${@:2}"
