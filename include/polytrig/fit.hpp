@@ -40,7 +40,8 @@ struct FitProblem {
   double tolerance = 1e-12;  ///< The exchange stops when its bounds are this close, relatively.
   int max_iterations = 200;  ///< Most problems take 3 to 6, and degenerate ones about 40.
   std::vector<int> denominator_powers{};
-  /// As `fixed`. Unless one of these is nonzero, the denominator's lowest coefficient is 1.
+  /// As `fixed`. Unless one of these is nonzero, the denominator's lowest coefficient is 1, or a
+  /// smaller power of 2 where the others would overflow the format.
   std::map<int, std::string> fixed_denominator{};
   bool prove = false;  ///< Also find `Fit::proved_error`.
 };
