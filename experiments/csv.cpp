@@ -5,11 +5,10 @@
 
 #include <algorithm>
 
+#include "support/text.hpp"
+
 namespace polytrig::experiments {
 namespace {
-
-/// Without it, Excel reads the file in the system's code page.
-constexpr const char* kByteOrderMark = "\xEF\xBB\xBF";
 
 std::string text_cell(const std::string& text) {
   // A spreadsheet takes a cell that starts with one of these for a formula, even in quotes, unless
@@ -49,7 +48,8 @@ std::string results_csv(const std::vector<Json>& records) {
     }
   }
 
-  std::string text = kByteOrderMark;
+  // Without the mark, Excel reads the file in the system's code page.
+  std::string text(kByteOrderMark);
   const auto add_line = [&](const auto& cell_of) {
     std::vector<std::string> cells(columns.size());
     std::ranges::transform(columns, cells.begin(), cell_of);

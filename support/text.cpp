@@ -56,6 +56,15 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
+bool is_among(std::string_view word, std::string_view list) {
+  for (std::size_t start = 0; start < list.size();) {
+    const std::size_t end = std::min(list.find(' ', start), list.size());
+    if (list.substr(start, end - start) == word) return true;
+    start = end + 1;
+  }
+  return false;
+}
+
 std::optional<long long> parse_integer(std::string_view text) {
   long long value = 0;
   const char* end = text.data() + text.size();

@@ -8,6 +8,9 @@
 
 namespace polytrig {
 
+/// What Windows programs put at the start of a UTF-8 file.
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 /// ASCII letters in lower case; other bytes are kept.
 std::string lower_case(std::string_view text);
 
@@ -18,6 +21,9 @@ std::string plain_key(std::string_view word);
 
 /// The trimmed pieces between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
+
+/// Whether `word` is one of the words of `list`, which has spaces between them.
+bool is_among(std::string_view word, std::string_view list);
 
 /// The integer that is the whole of `text`, if it is one.
 std::optional<long long> parse_integer(std::string_view text);

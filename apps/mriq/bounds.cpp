@@ -61,18 +61,22 @@ double term_error_bound(const Method& method, const Extent& extent) {
   return worst + kWeightRoundings * fourier_sum::kFloatRounding;
 }
 
-double output_error_bound(const Method& method, const Problem& problem) {
-  const Input& input = problem.input();
-  double weight = 0;
+double weight_sum(const Input& input) {
+  double sum = 0;
   for (int i = 0; i < input.samples(); ++i) {
     const double re = input.phi_re[i];
     const double im = input.phi_im[i];
-    weight += re * re + im * im;
+    sum += re * re + im * im;
   }
+  return sum;
+}
+
+double output_error_bound(const Method& method, const Problem& problem) {
+  const Input& input = problem.input();
   const double term = term_error_bound(method, problem.extent());
   const double sums = sum_roundings(method, problem) * fourier_sum::kFloatRounding * (1 + term);
   const double underflow = static_cast<double>(input.samples()) * std::numeric_limits<float>::min();
-  return (term + sums) * weight + underflow;
+  return (term + sums) * weight_sum(input) + underflow;
 }
 
 }  // namespace polytrig::apps::mriq

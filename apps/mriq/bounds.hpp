@@ -14,4 +14,7 @@ double term_error_bound(const Method& method, const Extent& extent);
 /// For the real or the imaginary part of any voxel: that of every term, and the sums' roundings.
 double output_error_bound(const Method& method, const Problem& problem);
 
+/// The sum of |phi|^2, which no voxel of Q can pass.
+double weight_sum(const Input& input);
+
 }  // namespace polytrig::apps::mriq

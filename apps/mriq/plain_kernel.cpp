@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "apps/embedded.hpp"
+#include "apps/mriq/bounds.hpp"
 #include "fourier_sum/embedded.hpp"
 #include "polytrig/error.hpp"
 #include "support/hash.hpp"
@@ -36,11 +37,8 @@ using Parts = PartList<{}>;
 )";
 
 /// What the simulator runs for this role.
-fourier_sum::PathCode simulated_code(const Method& method, const Role& role,
-                                     const std::string& identifier) {
-  return role_code(method,
-                   role.path->is_model ? Role{.path = &fourier_sum::find_path("__sinf")} : role,
-                   identifier);
+Role simulated_role(const Role& role) {
+  return role.path->is_model ? Role{.path = &fourier_sum::find_path("__sinf")} : role;
 }
 
 /// A bound on the error of the real or the imaginary part of any voxel.
@@ -48,18 +46,14 @@ double plain_error_bound(const Method& method, const Input& input) {
   // The roundings of the inputs, the dot product and the change of unit, with some to spare.
   constexpr int kPhaseRoundings = 12;
   // --use_fast_math turns sinf into __sinf.
-  double function_error = role_code(method, {.path = &fourier_sum::find_path("__sinf")}).max_error;
+  double function_error = role_facts(method, {.path = &fourier_sum::find_path("__sinf")}).max_error;
   for (const Role& role : method.roles) {
-    function_error = std::max(function_error, simulated_code(method, role, "path").max_error);
+    function_error = std::max(function_error, role_facts(method, simulated_role(role)).max_error);
   }
   const double phase_radians = 2 * std::numbers::pi * extent_of(input).phase_turns;
   const double sum_roundings = input.samples() + 4;
-  double weights = 0;
-  for (int i = 0; i < input.samples(); ++i) {
-    weights += std::pow(input.phi_re[i], 2) + std::pow(input.phi_im[i], 2);
-  }
-  return weights * (function_error + (kPhaseRoundings * phase_radians + sum_roundings) *
-                                         fourier_sum::kFloatRounding);
+  return weight_sum(input) * (function_error + (kPhaseRoundings * phase_radians + sum_roundings) *
+                                                   fourier_sum::kFloatRounding);
 }
 
 }  // namespace
@@ -108,7 +102,7 @@ runtime::SimulatedLaunch plain_launch(const Method& method, const Input& input) 
   long begin = 0;
   for (const Role& role : method.roles) {
     const fourier_sum::PathCode code =
-        simulated_code(method, role, fmt::format("path{}", parts.size()));
+        role_code(method, simulated_role(role), fmt::format("path{}", parts.size()));
     shares = &role == &method.roles.back() ? 1 : std::min(shares + role.share.value(), 1.0);
     const long end = std::lround(shares * input.samples());
     definitions += code.definitions;

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <limits>
 
-#include "apps/user_kernel/tokens.hpp"
 #include "kernels/families/family.hpp"
 #include "polytrig/error.hpp"
 #include "support/parallel.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::user_kernel {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/text.hpp"
+
 namespace polytrig::apps::user_kernel {
 namespace {
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "apps/user_kernel/tokens.hpp"
 #include "polytrig/error.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"

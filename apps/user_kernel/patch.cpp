@@ -8,6 +8,7 @@
 #include "polytrig/error.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::user_kernel {
 namespace {
@@ -40,7 +41,7 @@ std::string with_include(std::string text, const std::filesystem::path& header) 
   const std::size_t line_end = text.find('\n');
   const bool has_return =
       line_end != std::string::npos && line_end > 0 && text[line_end - 1] == '\r';
-  return text.insert(text.starts_with("\xEF\xBB\xBF") ? 3 : 0,
+  return text.insert(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0,
                      fmt::format("#include \"{}\"{}\n", header.string(), has_return ? "\r" : ""));
 }
 

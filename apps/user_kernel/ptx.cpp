@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "apps/user_kernel/tokens.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::user_kernel {
 namespace {

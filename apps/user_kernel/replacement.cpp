@@ -9,6 +9,7 @@
 
 #include "apps/embedded.hpp"
 #include "kernels/families/family.hpp"
+#include "kernels/program/emit.hpp"
 
 namespace polytrig::apps::user_kernel {
 namespace {
@@ -58,16 +59,13 @@ POLYTRIG_CALL auto {0}(Types... arguments) -> decltype({1}(arguments...)) {{
 }}
 )";
 
-const char* c_type(Type type) { return type == Type::f32 ? "float" : "double"; }
-
-std::vector<std::string> argument_names(const std::string& function) {
-  const bool has_two = kernels::takes_pair({.function = function});
-  return has_two ? std::vector<std::string>{"y", "x"} : std::vector<std::string>{"x"};
+const std::vector<std::string>& argument_names(const std::string& function) {
+  return kernels::family_of({.function = function}).arguments;
 }
 
 /// Such as "float NAME(float y, float x)".
 std::string declaration(const std::string& name, const std::string& function, Type type) {
-  const std::string real = c_type(type);
+  const std::string real(kernels::type_name(type));
   if (function == "sincos")
     return fmt::format("void {0}({1} x, {1}* sine, {1}* cosine)", name, real);
   return fmt::format("{1} {0}({1} {2})", name, real,
@@ -98,8 +96,9 @@ std::string device_statements(const Call& call, Type type, const Replacement& re
   const std::string statements =
       replacement.function == call.function
           ? forwarding_call(replacement.callee, call.function)
-          : fmt::format("{{ {} sine, cosine; {}(x, &sine, &cosine); return {}; }}", c_type(type),
-                        replacement.callee, call.function == "sin" ? "sine" : "cosine");
+          : fmt::format("{{ {} sine, cosine; {}(x, &sine, &cosine); return {}; }}",
+                        kernels::type_name(type), replacement.callee,
+                        call.function == "sin" ? "sine" : "cosine");
   if (!replacement.range) return "  " + statements;
   const std::string test = range_test(call, *replacement.range);
   const std::string any_range =
@@ -149,7 +148,7 @@ std::string site_functions(const std::string& name, const Survey& survey, const 
                          : scope.ends_with("cuda::std::") ? "cuda/std/complex"
                                                           : "complex";
     text += fmt::format(kPolarText, fmt::arg("header", header), fmt::arg("scope", scope),
-                        fmt::arg("real", c_type(type)), fmt::arg("name", name));
+                        fmt::arg("real", kernels::type_name(type)), fmt::arg("name", name));
   }
   // The pointers of a sincos choose its overload, which must then win over any template.
   if (call.form == CallForm::real && !call.site.spelling.is_float && call.function != "sincos") {
@@ -200,7 +199,7 @@ Rewrite rewrite(const Survey& survey, const std::string& kernel, const Replaceme
 
 std::string converting_function(const std::string& name, const std::string& function, Type outer,
                                 Type inner, const std::string& opening, const std::string& callee) {
-  const std::string real = c_type(inner);
+  const std::string real(kernels::type_name(inner));
   const std::string arguments =
       fmt::format("({}){}", real, fmt::join(argument_names(function), ", (" + real + ')'));
   const std::string body =

@@ -11,6 +11,7 @@
 #include "kernels/families/family.hpp"
 #include "polytrig/error.hpp"
 #include "runtime/device.hpp"
+#include "support/text.hpp"
 
 namespace polytrig::apps::user_kernel {
 namespace {

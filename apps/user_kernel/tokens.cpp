@@ -4,6 +4,8 @@
 #include <cctype>
 #include <string>
 
+#include "support/text.hpp"
+
 namespace polytrig::apps::user_kernel {
 namespace {
 
@@ -27,7 +29,7 @@ std::size_t splice_length(std::string_view text) {
 /// Of the space, comment or spliced line break that opens `text`, or 0.
 std::size_t gap_length(std::string_view text) {
   if (std::isspace(static_cast<unsigned char>(text[0])) != 0) return 1;
-  if (text.starts_with("\xEF\xBB\xBF")) return 3;
+  if (text.starts_with(kByteOrderMark)) return kByteOrderMark.size();
   if (text.starts_with("/*")) return length_through(text, "*/", 2);
   if (!text.starts_with("//")) return splice_length(text);
   std::size_t end = 2;
@@ -98,15 +100,6 @@ std::size_t closing_bracket(Tokens tokens, std::size_t open) {
     if ((first == ')' || first == ']' || first == '}') && --depth == 0) return i;
   }
   return tokens.size();
-}
-
-bool is_among(std::string_view word, std::string_view list) {
-  for (std::size_t start = 0; start < list.size();) {
-    const std::size_t end = std::min(list.find(' ', start), list.size());
-    if (list.substr(start, end - start) == word) return true;
-    start = end + 1;
-  }
-  return false;
 }
 
 }  // namespace polytrig::apps::user_kernel

@@ -27,7 +27,4 @@ std::vector<Token> tokenize(std::string_view source);
 /// The index of the bracket that closes the (, [ or { at `open`, or the number of tokens.
 std::size_t closing_bracket(Tokens tokens, std::size_t open);
 
-/// Whether `word` is one of the words of `list`, which has spaces between them.
-bool is_among(std::string_view word, std::string_view list);
-
 }  // namespace polytrig::apps::user_kernel

@@ -26,12 +26,6 @@ sum::Request sum_request(const Config& config, const Json& point) {
   return request;
 }
 
-bool wants_sum_slice(const Config& config) {
-  bool slice = false;
-  read_table({{"slice", "", field(slice)}}, config.document);
-  return slice;
-}
-
 sum::Input load_sum_input(const Config& config, const Json& axes) {
   const std::string name = axes["input"];
   if (name == kRandomSumInput) {
@@ -53,7 +47,8 @@ class SumBench : public Bench {
     // A fault in the arrays is the config's, and not that of one point.
     const FourierSum plan(placed_.x(), placed_.k());
     sizes_of(placed_.input(), request_.definition.is_adjoint);
-    if (wants_sum_slice(config)) slice_ = middle_slice(placed_.input(), request_.definition);
+    if (config.document.is_set("slice"))
+      slice_ = middle_slice(placed_.input(), request_.definition);
   }
 
   [[nodiscard]] const sum::PlacedInput& placed() const { return placed_; }
@@ -147,7 +142,7 @@ Workload sum_workload() {
           .check =
               [](const Config& config) {
                 sum_request(config, Json::object());
-                wants_sum_slice(config);
+                static_cast<void>(config.document.is_set("slice"));
               },
           .settle = drop_recipe_of_file,
           .open = open_bench<SumBench>};

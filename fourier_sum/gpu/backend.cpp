@@ -28,7 +28,7 @@ void check_on_gpu(const Matrix& matrix, std::string_view name) {
       runtime::cuda::kSuccess) {
     throw InputError(fmt::format("{} is said to be on a GPU, but its memory is not", name));
   }
-  const int bytes = (is_double(matrix.element) ? 8 : 4) * (is_complex(matrix.element) ? 2 : 1);
+  const int bytes = element_bytes(matrix.element);
   if (address % bytes != 0) {
     throw InputError(fmt::format("on a GPU, {} must start at a multiple of {} bytes", name, bytes));
   }

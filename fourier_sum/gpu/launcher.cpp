@@ -115,9 +115,8 @@ runtime::LaunchShape join_shape(const Method& method, const GridLayout& grid) {
 }
 
 Matrix columns_of(Matrix matrix, long long first, long long count) {
-  const long long element_bytes =
-      (is_double(matrix.element) ? 8LL : 4LL) * (is_complex(matrix.element) ? 2 : 1);
-  matrix.data = static_cast<char*>(matrix.data) + first * matrix.column_stride * element_bytes;
+  matrix.data = static_cast<char*>(matrix.data) +
+                first * matrix.column_stride * element_bytes(matrix.element);
   matrix.columns = std::min(count, matrix.columns - first);
   return matrix;
 }

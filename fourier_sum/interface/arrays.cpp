@@ -20,7 +20,7 @@ int part_bytes(const polytrig_array& array) {
 }
 
 int element_bytes(const polytrig_array& array) {
-  return part_bytes(array) * (is_complex(static_cast<Element>(array.type)) ? 2 : 1);
+  return fourier_sum::element_bytes(static_cast<Element>(array.type));
 }
 
 double element_count(Shape shape) {

@@ -20,6 +20,10 @@ POLYTRIG_HOST_DEVICE constexpr bool is_double(Element element) {
   return element == Element::f64 || element == Element::c128;
 }
 
+POLYTRIG_HOST_DEVICE constexpr int element_bytes(Element element) {
+  return (is_double(element) ? 8 : 4) * (is_complex(element) ? 2 : 1);
+}
+
 /// The rows are the array's leading axes, flattened with the last one fastest. Axes whose strides
 /// allow it are merged, so `rank` is 1 for most arrays. Strides count elements.
 struct Matrix {

@@ -18,8 +18,6 @@
 namespace polytrig::kernels {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-
 /// The "Key: value" lines of one contract.
 class Lines {
  public:

@@ -48,10 +48,6 @@ constexpr std::string_view kOwnStems =
     "from_ ldexp less max min mul neg normaliser payne_hanek reduced_ reflect_if rounded_fma scale "
     "select sfu_ sign_bit significand sqrt sweep times_sign to_half wide_";
 
-bool is_listed(std::string_view list, std::string_view word) {
-  return std::ranges::count(split(list, ' '), word) > 0;
-}
-
 bool is_taken(std::string_view name) {
   const bool suffixed = name.ends_with('f') || name.ends_with('l');
   const bool own = std::ranges::any_of(split(kOwnStems, ' '), [&](const std::string& stem) {
@@ -59,10 +55,10 @@ bool is_taken(std::string_view name) {
   });
   const bool for_compilers =
       name.starts_with("__") || (name.size() > 1 && name[0] == '_' && std::isupper(name[1]) != 0);
-  const bool vector = is_listed(kVectorTypes, name.substr(0, name.find_last_not_of("1234") + 1));
+  const bool vector = is_among(name.substr(0, name.find_last_not_of("1234") + 1), kVectorTypes);
   return own || for_compilers || vector || name.starts_with("POLYTRIG_") ||
-         is_listed(kReservedWords, name) || is_listed(kLibraryFunctions, name) ||
-         (suffixed && is_listed(kLibraryFunctions, name.substr(0, name.size() - 1)));
+         is_among(name, kReservedWords) || is_among(name, kLibraryFunctions) ||
+         (suffixed && is_among(name.substr(0, name.size() - 1), kLibraryFunctions));
 }
 
 }  // namespace
