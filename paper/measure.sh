@@ -4,25 +4,28 @@
 #   paper/measure.sh [DIR]        DIR defaults to results/paper
 #
 # Parboil's rows run if POLYTRIG_DATA_DIR names the folder with its files, and the simulated ones if
-# GPGPUSIM_ROOT also names a build of GPGPU-Sim. POLYTRIG_PROGRAM names another program than
-# build/polytrig. A step that fails does not stop the others.
+# GPGPUSIM_ROOT also names a build of GPGPU-Sim. The real scan runs if POLYTRIG_SHARED_DIR holds it.
+# POLYTRIG_PROGRAM names another program than build/polytrig. A step that fails does not stop the
+# others.
 set -euo pipefail
 folder=$(realpath -m "${1:-results/paper}")
 data=${POLYTRIG_DATA_DIR:+$(realpath "$POLYTRIG_DATA_DIR")}
 polytrig=${POLYTRIG_PROGRAM:+$(realpath "$POLYTRIG_PROGRAM")}
 export POLYTRIG_DATA_DIR=$data
+[[ -z ${POLYTRIG_SHARED_DIR:-} ]] || POLYTRIG_SHARED_DIR=$(realpath "$POLYTRIG_SHARED_DIR")
 cd "$(dirname "$0")/.."
 
 if [[ -z $polytrig ]]; then
   source scripts/setup.sh
   install_packages "${BUILD_PACKAGES[@]}"
   build_preset default
-  polytrig=build/polytrig
+  polytrig=$PWD/build/polytrig
 fi
+export POLYTRIG_PROGRAM=$polytrig
 
-sweeps=(energy degree-sweep sfu-share scaling hard-inputs single-calls study-polynomials
-  remez-against-classical odd-against-full named-functions)
-examples=(hologram/hologram rope/rope rope/rope-short)
+gpu_sweeps=(energy degree-sweep sfu-share scaling hard-inputs single-calls named-functions)
+cpu_sweeps=(study-polynomials remez-against-classical odd-against-full)
+examples=(hologram/hologram rope/rope rope/rope-short panels/panels)
 small=$data/32_32_32_dataset.bin
 large=$data/64_64_64_dataset.bin
 inputs=(-i scattered)
@@ -31,7 +34,11 @@ for file in "$small" "$large"; do
 done
 
 failed=()
-step() { "$@" || failed+=("$*"); }
+step() {
+  local start=$SECONDS
+  "$@" || failed+=("$*")
+  echo "[$((SECONDS - start)) s, $SECONDS s in all] $*" >&2
+}
 
 # Runs `polytrig sfu ...` into sfu/NAME.json, whole or not at all.
 model() {
@@ -39,42 +46,51 @@ model() {
   "$polytrig" sfu "${@:2}" --json >"$file.part" && mv "$file.part" "$file"
 }
 
+# Its status also tells whether Hopper's targets were met, which says nothing on another GPU.
+generated() {
+  rm -f "$folder/generated.json"
+  benchmarks/generated_against_sinf.py --program "$polytrig" -o "$folder/generated.json" ||
+    [[ -f $folder/generated.json ]]
+}
+
+# This needs PyTorch, Triton, CuPy and nvidia-ml-py.
+peers() { PYTHONPATH=python${PYTHONPATH:+:$PYTHONPATH} python3 benchmarks/sum_against_peers.py "$@"; }
+
 # Only the baselines are tuned, so the other figures are those that a new user gets. The large input
-# has the size of the scattered one, so they share that tuning.
+# has the size of the scattered one, so they share that tuning. Without a GPU, the script ends here.
 "$polytrig" tune -i scattered --seconds 8 --method __sinf --method sinf
-for sweep in "${sweeps[@]}"; do
+mkdir -p "$folder/sfu"
+for sweep in "${gpu_sweeps[@]}"; do
   step "$polytrig" run "$sweep" -o "$folder/$sweep"
 done
-for example in "${examples[@]}"; do
-  step "$polytrig" run "examples/$example.toml" -o "$folder/${example#*/}"
-done
-# Its status tells whether Hopper's targets were met, which says nothing on another GPU.
-benchmarks/generated_against_sinf.py --program "$polytrig" -o "$folder/generated.json" || true
-# These two need PyTorch, Triton, CuPy and nvidia-ml-py.
-peers() { PYTHONPATH=python${PYTHONPATH:+:$PYTHONPATH} python3 benchmarks/sum_against_peers.py "$@"; }
 step peers --compile-seconds 35 -o "$folder/sum-peers.json"
 step peers --problems 16x32-{alone,more-voxels,more-samples} volume --rounds 1 --energy-seconds 0 \
   -o "$folder/sum-scaling.json"
-
-mkdir -p "$folder/sfu"
-step model unit unit "${inputs[@]}"
-step model smallest smallest "${inputs[@]}"
 step "$polytrig" sfu calibrate -o "$folder/sfu/machine.json"
 step model predict-hopper predict --machine "$folder/sfu/machine.json" --validate
 step model require-hopper require --machine "$folder/sfu/machine.json"
+step generated
+for example in "${examples[@]}"; do
+  step "$polytrig" run "examples/$example.toml" -o "$folder/${example#*/}"
+done
+
+# The rest times nothing on the GPU.
+step model unit unit "${inputs[@]}"
+step model smallest smallest "${inputs[@]}"
 step model predict-gtx480 predict --machine gtx480
 step model require-gtx480 require --machine gtx480
-
+step benchmarks/proved_against_seen.py --program "$polytrig" -o "$folder/proofs.json"
 if [[ -n ${GPGPUSIM_ROOT:-} && -f $small ]]; then
-  for sweep in study-designs study-unit study-cache; do
-    step "$polytrig" run "$sweep" -o "$folder/$sweep"
-    sweeps+=("$sweep")
-  done
+  cpu_sweeps+=(study-designs study-unit study-cache)
 fi
+for sweep in "${cpu_sweeps[@]}"; do
+  step "$polytrig" run "$sweep" -o "$folder/$sweep"
+done
 
-for sweep in "${sweeps[@]}" "${examples[@]#*/}"; do
+for sweep in "${gpu_sweeps[@]}" "${examples[@]#*/}" "${cpu_sweeps[@]}"; do
+  [[ -d experiments/results/$sweep ]] || continue
   printf '\n== %s\n' "$sweep"
-  step "$polytrig" compare "experiments/results/$sweep" "$folder/$sweep"
+  "$polytrig" compare "experiments/results/$sweep" "$folder/$sweep" || failed+=("compare $sweep")
 done
 echo "To build the paper from these measurements: paper/build.sh $folder"
 if ((${#failed[@]})); then

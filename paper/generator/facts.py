@@ -6,8 +6,10 @@ from contextlib import suppress
 
 import numpy as np
 
+from generator.calls import example_facts, proof_facts
 from generator.record import (
     ACCURATE,
+    CHEAPER_UNIT,
     LARGE,
     SCATTERED,
     SMALL,
@@ -15,6 +17,7 @@ from generator.record import (
     NotMeasured,
     Record,
     error,
+    over_library,
     pairs,
     power_w,
     scientific,
@@ -99,13 +102,25 @@ def _named_functions(record: Record) -> Facts:
     yield "named-atan2-speed", f"{speed_up(point, 'atan2f'):.1f}"
     point = record.point("named-functions", function="erf", method="poly")
     yield "named-erf-speed", f"{speed_up(point, 'erff'):.1f}"
+    speeds = [over_library(point) for point in record.points("named-functions", method="poly")]
+    yield "named-least-speed", f"{min(speeds):.1f}"
+    yield "named-most-speed", f"{max(speeds):.1f}"
+    if flagged := record.points("named-functions", use_fast_math=True):
+        yield "named-flag-most-speed", f"{max(map(over_library, flagged)):.2f}"
 
 
-def _own_kernels(record: Record) -> Facts:
-    for name in ("hologram", "rope", "rope-short"):
-        record.point(name, method="original")
-        fastest = max(speed_up(point, "original") for point in record.points(name))
-        yield f"{name}-speed", f"{fastest:.2f}"
+def _small_inputs(record: Record) -> Facts:
+    usual = record.point("scaling", method="best", samples=2048, voxels=262144)
+    sizes = {"tiny": (2048, 4096), "few-voxels": (2048, 32768), "few-samples": (256, 262144)}
+    for name, (samples, voxels) in sizes.items():
+        best, mix = (
+            record.point("scaling", method=method, samples=samples, voxels=voxels)
+            for method in ("best", "mix:7")
+        )
+        slowdown = time_ms(best) / pairs(best) / (time_ms(usual) / pairs(usual))
+        yield f"{name}-speed", f"{speed_up(best):.2f}"
+        yield f"{name}-mix-speed", f"{speed_up(mix):.2f}"
+        yield f"{name}-slowdown", f"{slowdown:.1f}"
 
 
 def _units(record: Record) -> Facts:
@@ -154,13 +169,14 @@ def _simulator(record: Record) -> Facts:
     yield "sim-voxels", f"{sinf.details['voxels']:,}"
     yield "sim-sfu-over-sinf", f"{speed_up(sfu, 'sinf'):.1f}"
     yield "sim-sfu-power-percent", f"{100 * power_w(sfu) / power_w(sinf):.0f}"
-    yield "sim-max-speed", f"{max(map(speed_up, record.points('study-unit'))):.2f}"
+    yield "sim-unit-over-sinf", f"{speed_up(record.simulated(CHEAPER_UNIT), 'sinf'):.1f}"
     free = record.point("study-unit", sfu_interval=6, sfu_energy=0)  # It has the study's speed.
     yield "sim-free-speed", f"{speed_up(free):.2f}"
     yield "sim-least-power", f"{power_w(free) / power_w(sfu):.2f}"
     missing, fitting = (record.simulated_loop("sinf", 4, cache_kib) for cache_kib in (2, 32))
     long_sfu = record.simulated_loop("__sinf", 4, 2)
     yield "sim-missing-sfu-over-sinf", f"{time_ms(missing) / time_ms(long_sfu):.1f}"
+    yield "sim-missing-power-percent", f"{100 * power_w(long_sfu) / power_w(missing):.0f}"
     yield "sim-cache-percent", f"{100 * (1 - time_ms(fitting) / time_ms(missing)):.0f}"
 
 
@@ -173,7 +189,9 @@ def facts(record: Record) -> dict[str, str]:
         _headers,
         _calls,
         _named_functions,
-        _own_kernels,
+        _small_inputs,
+        example_facts,
+        proof_facts,
         _units,
         _machines,
         sum_facts,

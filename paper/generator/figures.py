@@ -1,4 +1,4 @@
-"""The paper's figures, each one column wide."""
+"""The figures of the paper and the README."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -25,6 +25,7 @@ from generator.record import (
 )
 
 COLUMN_INCHES = 3.32
+PAGE_INCHES = 6.9
 DESIGNS = ("sinf", "__sinf", "cheaper unit", "poly:7", "best")
 SOURCES = (("2015", style.GREY), ("simulated", style.GREEN), ("measured", style.BLUE))
 BAR_WIDTH = 0.28
@@ -104,25 +105,25 @@ def _power(figure: Figure, record: Record) -> None:
     axes.set_ylabel("Power (× sinf's)")
 
 
-def front(figure: Figure, record: Record) -> None:
+def _front(figure: Figure, record: Record) -> None:
+    sweep = record.points("degree-sweep", input=record.plotted_input())
+    picked = [point.name for point in sweep if point.is_best]
     points = [
         point
-        for point in record.points("degree-sweep", input=record.plotted_input())
-        if point.parameters["method"] != "best"
+        for point in sweep
+        if (point.is_best or point.name not in picked)
         and point.parameters.get("reduction", "full") == "full"
         and point.family not in ("sincosf", "sincospif")
         and point.parameters.get("type") != "f16x2"
     ]
-    axes = figure.add_subplot()
-    speed.draw_front(axes, points, "__sinf")
-    axes.legend(loc="upper center", bbox_to_anchor=(0.45, -0.2), ncols=3, columnspacing=1)
+    speed.draw_front(figure.add_subplot(), points, "__sinf")
 
 
 def _shares(figure: Figure, record: Record) -> None:
     points = record.points("sfu-share", input=record.plotted_input())
     axes = figure.add_subplot()
     speed.draw_speed_against(axes, [p for p in points if "sfu_share" in p.parameters], "sfu_share")
-    axes.set_xlabel("Share of the samples on the SFU")
+    axes.set(xlabel="Share of the samples on the SFU", xlim=(0, 1.05))
     axes.legend(loc="upper right")
 
 
@@ -133,17 +134,17 @@ def _degrees(figure: Figure, record: Record) -> None:
 
 
 def write_paper_figures(record: Record, folder: Path) -> None:
-    drawings: dict[str, tuple[Callable[[Figure, Record], None], float]] = {
-        "polynomials": (_polynomials, 2.5),
-        "degrees": (_degrees, 1.8),
-        "front": (front, 3.0),
-        "shares": (_shares, 2.0),
-        "time": (_time, 1.9),
-        "power": (_power, 1.9),
+    drawings: dict[str, tuple[Callable[[Figure, Record], None], float, float]] = {
+        "polynomials": (_polynomials, COLUMN_INCHES, 2.5),
+        "degrees": (_degrees, COLUMN_INCHES, 1.8),
+        "front": (_front, PAGE_INCHES, 2.6),
+        "shares": (_shares, COLUMN_INCHES, 2.0),
+        "time": (_time, COLUMN_INCHES, 1.9),
+        "power": (_power, COLUMN_INCHES, 1.9),
     }
     with style.styled({"font.size": 7.5, "lines.markersize": 3.5, "lines.linewidth": 1}):
-        for name, (draw, height_inches) in drawings.items():
-            figure = Figure(figsize=(COLUMN_INCHES, height_inches))
+        for name, (draw, width_inches, height_inches) in drawings.items():
+            figure = Figure(figsize=(width_inches, height_inches))
             draw(figure, record)
             style.save(figure, folder, name)
 
@@ -151,6 +152,5 @@ def write_paper_figures(record: Record, folder: Path) -> None:
 def write_readme_figure(record: Record, file: Path) -> None:
     with style.styled():
         figure = Figure(figsize=(7.2, 3.3))
-        front(figure, record)
-        lines.add_legend(figure.axes[0])
+        _front(figure, record)
         figure.savefig(file, dpi=120)

@@ -37,7 +37,8 @@ def latex_text(text: str) -> str:
             parts.append(rf"\code{{{part}}}")
             continue
         part = re.sub(r"[%&_#$]", r"\\\g<0>", part)
-        part = re.sub(r"(\d\.\d+)e(-?\d+)", r"\\ensuremath{\1{\\times}10^{\2}}", part)
+        part = re.sub(r"(?<![\d.])1e(-\d+)", r"\\ensuremath{10^{\1}}", part)
+        part = re.sub(r"(\d(?:\.\d+)?)e(-?\d+)", r"\\ensuremath{\1{\\times}10^{\2}}", part)
         parts.append(re.sub(r"^-(?=\d)", r"\\ensuremath{-}", part))
     return "".join(parts)
 

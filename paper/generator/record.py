@@ -108,6 +108,17 @@ def error(point: Point) -> float:
     return next(iter(point.errors.values())).median
 
 
+def library_function(point: Point) -> str:
+    """What CUDA's library calls the function of a `calls` point."""
+    axes = point.parameters
+    return str(axes["function"]) + ("" if axes.get("type") == "f64" else "f")
+
+
+def over_library(point: Point) -> float:
+    """The speed of a `calls` point, which may be that very function under other flags."""
+    return point.baseline_ms[library_function(point)].median / time_ms(point)
+
+
 def pairs(point: Point) -> float:
     return float(point.details["samples"]) * float(point.details["voxels"])
 

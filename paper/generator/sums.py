@@ -44,8 +44,8 @@ def _ratio(numerator: Fields, denominator: Fields, quantity: str, style: str) ->
 
 
 def peers_table(record: Record) -> list[list[str]]:
-    heading = ["Terms, columns", "Tolerance", "Error", "G pairs/s", "Peer", "Speed", "Energy"]
-    rows = [heading + [f"vs {title}" for title in FRAMEWORKS.values()]]
+    heading = ["Terms, columns", "Tolerance", "Error", "G pairs/s", "Peer", "Its error"]
+    rows = [heading + ["Speed", "Energy"] + [f"vs {title}" for title in FRAMEWORKS.values()]]
     for problem, target, ours in _rows(record, "sum-peers"):
         peer, *frameworks = (
             problem["contenders"].get(n, {}) for n in (target["peer"], *FRAMEWORKS)
@@ -57,6 +57,7 @@ def peers_table(record: Record) -> list[list[str]]:
                 scientific(ours["error"]),
                 f"{ours['gigapairs_per_s']:,.0f}",
                 PEER_NAMES[target["peer"]],
+                scientific(peer["error"]) if "error" in peer else "",
                 _ratio(ours, peer, "gigapairs_per_s", ".2f"),
                 _ratio(ours, peer, "pj_per_pair", ".2f"),
                 *(_ratio(ours, other, "gigapairs_per_s", ".1f") for other in frameworks),
@@ -95,10 +96,20 @@ def scaling_table(record: Record) -> list[list[str]]:
 def sum_facts(record: Record) -> Iterator[tuple[str, str]]:
     """Such as sum-4x8-1e-3-speed, over that row's peer, and sum-4x8-1e-3-over-pykeops."""
     yield "sum-device", record.json("sum-peers")["device"]
+    targets = (target for _, target, _ in _rows(record, "sum-peers"))
+    if speeds := [target["speed"] for target in targets if "speed" in target]:
+        yield "sum-least-speed", f"{min(speeds):.1f}"
+        yield "sum-most-speed", f"{max(speeds):.1f}"
     for problem, target, ours in _rows(record, "sum-peers"):
         row = f"sum-{problem['name']}-{scientific(target['tolerance'], 1)}"
         if "speed" in target:
             yield f"{row}-speed", f"{target['speed']:.2f}"
+        if problem["file"]:
+            for size in ("voxels", "samples"):
+                yield f"sum-{problem['name']}-{size}", f"{problem[size]:,}"
+        yield f"{row}-error", scientific(ours["error"])
+        if "error" in (peer := problem["contenders"].get(target["peer"], {})):
+            yield f"{row}-peer-error", scientific(peer["error"])
         for name in FRAMEWORKS:
             if speed := _ratio(ours, problem["contenders"].get(name, {}), "gigapairs_per_s", ".0f"):
                 yield f"{row}-over-{name}", speed

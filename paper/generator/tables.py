@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import product
 
+from generator.calls import flag_table, proofs_table
 from generator.record import (
     CHEAPER_UNIT,
     INPUT_NAMES,
@@ -15,6 +16,8 @@ from generator.record import (
     NotMeasured,
     Record,
     error,
+    library_function,
+    over_library,
     pairs,
     power_w,
     scientific,
@@ -106,11 +109,8 @@ def _named_functions(record: Record) -> Table:
     for point in record.points("named-functions", method="poly"):
         axes = point.parameters
         in_doubles = axes.get("type") == "f64"
-        library = str(axes["function"]) + ("" if in_doubles else "f")
-        flagged = [
-            other.baseline_ms[library].median / time_ms(other)
-            for other in record.points("named-functions", method=library, use_fast_math=True)
-        ]
+        library = library_function(point)
+        flagged = record.points("named-functions", method=library, use_fast_math=True)
         if "max_ulp" in axes:
             budget = f"{axes['max_ulp']:g} ULP"
         elif "max_rel_error" in axes:
@@ -123,8 +123,8 @@ def _named_functions(record: Record) -> Table:
                 budget,
                 "Every input" if axes.get("every_input") else "The range",
                 f"`{axes['range']}`",
-                f"{speed_up(point, library):.2f}",
-                f"{flagged[0]:.2f}" if flagged else "",
+                f"{over_library(point):.2f}",
+                f"{over_library(flagged[0]):.2f}" if flagged else "",
             ]
         )
     return rows
@@ -235,6 +235,8 @@ def tables(record: Record) -> dict[str, Table]:
         "headers": _headers,
         "named-functions": _named_functions,
         "own-kernels": _own_kernels,
+        "flag": flag_table,
+        "proofs": proofs_table,
         "units": _units,
         "validation": _validation,
         "simulated-designs": _simulated_designs,

@@ -15,6 +15,8 @@ from polytrig_plots.style import plain
 # In typographic points. Past the first distance, a thin line leads from the name to its point.
 DISTANCES = (5, 13, 20, 29, 40, 54)
 MARKER_RADIUS = 3.5
+# Of the ring around a point that fails.
+RING_RADIUS = 5.25
 # In order of preference. The upper left of a point on a front is always free.
 DIRECTIONS_DEGREES = (135, 90, 0, 180, 270, 45, 315, 225, 112, 68, 248, 292)
 MAX_NAME_CHARACTERS = 50
@@ -28,20 +30,23 @@ class Label:
     text: str
     place: Place
     colour: str
+    has_ring: bool = False
 
 
-def _offsets(half_size: Array) -> Array:
+def _offsets(half_size: Array, gap: float) -> Array:
     """Where the centre of a name may be, as seen from its point. The nearest places come first."""
     angles = np.radians(DIRECTIONS_DEGREES)
     directions = np.column_stack([np.cos(angles), np.sin(angles)])
     to_edge = half_size * directions / np.abs(directions).max(axis=1, keepdims=True)
-    return np.concatenate([distance * directions + to_edge for distance in DISTANCES])
+    return np.concatenate([(distance + gap) * directions + to_edge for distance in DISTANCES])
 
 
 class _Placer(Artist):
     """Moves the names while the figure is drawn, since only then is the size of the axes known."""
 
-    def __init__(self, axes: Axes, names: Sequence[Annotation], markers: Sequence[Place]) -> None:
+    def __init__(
+        self, axes: Axes, names: dict[Annotation, Label], markers: Sequence[Place]
+    ) -> None:
         super().__init__()
         self._host, self._names, self._markers = axes, names, markers
         self.set_zorder(0)
@@ -59,10 +64,10 @@ class _Placer(Artist):
             centres.append((low + high) / 2)
             halves.append((high - low) / 2)
 
-        for name in self._names:
+        for name, label in self._names.items():
             low, high = pixel * Text.get_window_extent(name, renderer).get_points()
             half = (high - low) / 2 + (1, 0)
-            offsets = _offsets(half)
+            offsets = _offsets(half, RING_RADIUS - MARKER_RADIUS if label.has_ring else 0)
             places = pixel * axes.transData.transform(name.xy) + offsets
             overlaps = np.abs(places[:, None] - centres) < half + halves
             outside = (places - half < lower_left) | (places + half > upper_right)
@@ -101,4 +106,4 @@ def draw_labels(axes: Axes, labels: Sequence[Label], markers: Sequence[Place]) -
         for label in labels
     ]
     if names:
-        axes.add_artist(_Placer(axes, names, markers))
+        axes.add_artist(_Placer(axes, dict(zip(names, labels, strict=True)), markers))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 
-from polytrig_plots.labels import Label, draw_labels
+from polytrig_plots.labels import RING_RADIUS, Label, draw_labels
 from polytrig_plots.lines import (
     add_legend,
     draw_lines,
@@ -146,7 +146,7 @@ def draw_front(axes: Axes, points: Sequence[Point], baseline: str | None = None)
         axes.scatter(
             [error for error, _ in failing],
             [speed for _, speed in failing],
-            s=110,
+            s=(2 * RING_RADIUS) ** 2,
             facecolors="none",
             edgecolors=GREY,
             label="fails the tolerance",
@@ -171,7 +171,7 @@ def _name_points(axes: Axes, placed: Sequence[Placed], front: Sequence[Placed]) 
         point, error, speed = item
         name = point.title if in_full or point.is_best else point.name.partition(":")[2]
         text = ", ".join(filter(None, (name or point.name, settings_text(point, settings))))
-        return Label(text, (error, speed), look_of(point.series).colour)
+        return Label(text, (error, speed), look_of(point.series).colour, point.fails)
 
     # Of the launch shapes of one method, which differ in speed alone, the fastest gets the label.
     arithmetic = [axis for axis in settings if axis not in LAUNCH_AXES]

@@ -51,7 +51,10 @@ def test_the_record_has_all_that_the_paper_quotes():
     quoted = set(re.findall(r"\\fact\{([\w-]+)\}", text))
     assert quoted
     assert quoted <= facts(RECORD).keys()
-    assert set(re.findall(r"\\results\{([\w-]+)\}", text)) <= tables(RECORD).keys()
+    assert (
+        set(re.findall(r"\\(?:results|fitted)(?:\[\w+\])?\{([\w-]+)\}", text))
+        <= tables(RECORD).keys()
+    )
 
 
 def test_measurements_without_parboils_files_or_the_model_still_make_figures(tmp_path):
@@ -71,4 +74,5 @@ def test_measurements_without_parboils_files_or_the_model_still_make_figures(tmp
 
 def test_cells_become_latex():
     assert latex_text("`__sinf` -3% a_b") == r"\code{__sinf} -3\% a\_b"
-    assert latex_text("1.9e-4") == r"\ensuremath{1.9{\times}10^{-4}}"
+    assert latex_text("1e-4, 5e-5") == r"\ensuremath{10^{-4}}, \ensuremath{5{\times}10^{-5}}"
+    assert latex_text("2.1e-4") == r"\ensuremath{2.1{\times}10^{-4}}"

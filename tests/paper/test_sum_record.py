@@ -34,8 +34,8 @@ def test_each_row_is_compared_with_its_own_peer(tmp_path):
     assert "failed: It does not compile" in report.contenders_table(record["problems"][0])
 
     assert peers_table(Record(tmp_path))[1:] == [
-        ["4, 8", "1e-3", "4.0e-5", "2,147", "Triton, halves", "1.50", "1.00", "", "8.0"],
-        ["4, 8", "5e-5", "6.0e-5", "1,074", "Triton, split halves", "", "", "", "4.0"],
+        ["4, 8", "1e-3", "4.0e-5", "2,147", "Triton, halves", "4.0e-5", "1.50", "1.00", "", "8.0"],
+        ["4, 8", "5e-5", "6.0e-5", "1,074", "Triton, split halves", "", "", "", "", "4.0"],
     ]
     facts = dict(sum_facts(Record(tmp_path)))
     assert facts["sum-4x8-1e-3-speed"] == "1.50" and "sum-4x8-5e-5-speed" not in facts
