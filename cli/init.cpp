@@ -12,8 +12,8 @@ int init_command(const Arguments& arguments) {
   CommandLine line(
       "Usage: polytrig init FILE.cu KERNEL [-o CONFIG] [--flags FLAGS]\n\n"
       "Writes a config for `polytrig run` with every parameter of the kernel named and typed, and\n"
-      "lists the kernel's calls. KERNEL is as C++ names it, such as 'optics::wave<4>'. This needs\n"
-      "nvcc, but no GPU.");
+      "lists the kernel's calls. KERNEL is as C++ names it, such as 'optics::wave<4>', or\n"
+      "'wave(float*, int)' if it is overloaded. This needs nvcc, but no GPU.");
   auto add = line.add_options();
   add("output,o", value("CONFIG"), "the file to write, which must be new (default: KERNEL.toml)");
   add("flags", value("FLAGS"), "your project's nvcc flags, with paths from the config's folder");

@@ -56,6 +56,8 @@ std::map<std::string, Json> records_by_key(const std::filesystem::path& file) {
   return records;
 }
 
+std::string notes_file(const std::string& key) { return "notes/" + key + ".json"; }
+
 }  // namespace
 
 std::vector<Json> read_results(const std::filesystem::path& path) {
@@ -105,7 +107,16 @@ std::optional<Json> ResultsFolder::find(const std::string& key) const {
   return std::make_optional(found->second);
 }
 
+std::string ResultsFolder::notes(const std::string& key) const {
+  return exists(folder_ / notes_file(key)) ? read_file(folder_ / notes_file(key)) : "";
+}
+
+void ResultsFolder::keep_notes(const std::string& key, std::string_view notes) const {
+  write(notes_file(key), notes);
+}
+
 void ResultsFolder::retire(const std::string& key) {
+  std::filesystem::remove(folder_ / notes_file(key));
   if (current_.contains(key)) current_[key][kRetired] = true;
   if (superseded_.contains(key)) {
     superseded_[key][kRetired] = true;

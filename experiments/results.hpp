@@ -40,6 +40,11 @@ class ResultsFolder {
   /// Returns when the record is on the disk.
   void append(const Json& record);
 
+  /// What a search of the point with this key has left for the next. Empty if there is nothing.
+  /// retire() drops them.
+  [[nodiscard]] std::string notes(const std::string& key) const;
+  void keep_notes(const std::string& key, std::string_view notes) const;
+
   /// Writes a file below the folder, whole or not at all.
   void write(const std::string& name, std::string_view bytes) const;
 

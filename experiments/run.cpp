@@ -183,8 +183,23 @@ class Run {
     }
   }
 
+  void search(Job& job) {
+    std::string lost_by;
+    job.attempt([&] {
+      try {
+        job.trial->search(folder_.notes(job.key()), progress_);
+      } catch (const SearchLost& lost) {
+        if (!gpu_is_lost()) throw;
+        folder_.keep_notes(job.key(), lost.notes);
+        lost_by = lost.what();
+      }
+    });
+    if (lost_by.empty()) return;
+    throw GpuLost(
+        fmt::format("{} must search again: {}", describe(job.record["parameters"]), lost_by));
+  }
+
   Entrant examine(Job& job) {
-    job.trial->search(progress_);
     Findings findings = job.trial->examine();
     for (const std::optional<SideFile>& file : {findings.file, findings.log, findings.patch}) {
       if (!file) continue;
@@ -205,6 +220,7 @@ class Run {
     std::vector<Job*> jobs;
     std::vector<Entrant> entrants;
     for (Job* job : batch) {
+      if (job->trial) search(*job);
       if (job->trial) job->attempt([&] { entrants.push_back(examine(*job)); });
       if (job->trial) {
         jobs.push_back(job);

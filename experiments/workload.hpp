@@ -21,6 +21,16 @@ class Skip : public InputError {
   using InputError::InputError;
 };
 
+/// Thrown by a search when one of its candidates has made the GPU unusable. The point is not
+/// recorded. A new process searches again, and is given the notes.
+class SearchLost : public std::runtime_error {
+ public:
+  SearchLost(const std::string& reason, std::string notes)
+      : std::runtime_error(reason), notes(std::move(notes)) {}
+
+  std::string notes;
+};
+
 /// A file that belongs to one record. With the field "slice", it is stored as slices/KEY.EXTENSION
 /// beside the results, and the record's "slice" holds that path.
 struct SideFile {
@@ -55,8 +65,8 @@ class Trial {
   virtual void compile() {}
 
   /// For a point that chooses its code by measuring. Nothing else uses the device meanwhile. It is
-  /// not called for a baseline.
-  virtual void search(const Progress& /*progress*/) {}
+  /// not called for a baseline. `notes` are those of its last SearchLost, or empty.
+  virtual void search(const std::string& /*notes*/, const Progress& /*progress*/) {}
 
   /// Runs the point once and checks its result. Nothing else uses the device meanwhile.
   virtual Findings examine() = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <mutex>
+#include <numeric>
 
 #include "polytrig/error.hpp"
 #include "support/parallel.hpp"
@@ -22,10 +23,34 @@ Replacements replacements_of(const std::vector<CallGroup>& groups, const Assignm
   return replacements;
 }
 
+/// The most accurate come first, so that the first to fault rules out all that would follow it.
+std::vector<std::size_t> order_of_trial(const std::vector<Replacements>& choices) {
+  std::vector<std::size_t> order(choices.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
+    double digits = 0;
+    for (const auto& item : choices[i]) digits += item.second.digits;
+    return choices[i].empty() ? INFINITY : digits / static_cast<double>(choices[i].size());
+  });
+  return order;
+}
+
+double error_of_choice(Harness& harness, const Variant& variant, const Replacements& choice,
+                       Alibis& alibis) {
+  try {
+    const double error = harness.check(variant).rel_l2_error;
+    alibis.add(choice);
+    return error;
+  } catch (const std::runtime_error& error) {
+    if (choice.empty()) throw;
+    throw CandidateFault(error.what(), alibis.suspects_in(choice));
+  }
+}
+
 /// Times each choice against `baseline`, in one run.
 std::vector<Standing> measure_choices(Harness& harness, const Variant& baseline,
                                       const std::vector<Replacements>& choices,
-                                      const std::vector<std::string>& flags) {
+                                      const std::vector<std::string>& flags, Alibis& alibis) {
   std::vector<std::unique_ptr<Variant>> variants(choices.size());
   parallel_for(choices.size(), [&](std::size_t i) {
     try {
@@ -38,9 +63,9 @@ std::vector<Standing> measure_choices(Harness& harness, const Variant& baseline,
   std::vector<Standing> standings(choices.size());
   std::vector<runtime::Contender> contenders = {harness.contender(baseline)};
   std::vector<std::size_t> timed;
-  for (std::size_t i = 0; i < choices.size(); ++i) {
+  for (const std::size_t i : order_of_trial(choices)) {
     if (!variants[i] || !harness.fits(*variants[i])) continue;
-    standings[i] = {1, harness.check(*variants[i]).rel_l2_error};
+    standings[i] = {1, error_of_choice(harness, *variants[i], choices[i], alibis)};
     if (choices[i].empty()) continue;
     contenders.push_back(harness.contender(*variants[i]));
     timed.push_back(i);
@@ -129,12 +154,13 @@ Advice advise(Harness& harness, const Variant& as_written, const std::vector<Cal
               const std::vector<std::string>& flags, double budget, double seconds,
               const Progress& progress) {
   if (groups.empty()) return {};
+  Alibis alibis;
   const Measure measure = [&](const std::vector<Assignment>& assignments) {
     std::vector<Replacements> choices(assignments.size());
     std::ranges::transform(assignments, choices.begin(), [&](const Assignment& assignment) {
       return replacements_of(groups, assignment);
     });
-    return measure_choices(harness, as_written, choices, flags);
+    return measure_choices(harness, as_written, choices, flags, alibis);
   };
   const SearchOutcome outcome = search_assignment(groups, budget, seconds, measure, progress);
   Advice advice{.replacements = replacements_of(groups, outcome.assignment),
@@ -143,7 +169,7 @@ Advice advise(Harness& harness, const Variant& as_written, const std::vector<Cal
   progress("Timing a version for every argument", 1);
   weigh_range_limits(advice, without_range_limits(groups, outcome.assignment), budget,
                      [&](const std::vector<Replacements>& choices) {
-                       return measure_choices(harness, as_written, choices, flags);
+                       return measure_choices(harness, as_written, choices, flags, alibis);
                      });
   return advice;
 }

@@ -1,6 +1,7 @@
 // The search of search.hpp, run on the GPU: from a harness to the code that is to be shipped.
 #pragma once
 
+#include "apps/user_kernel/faults.hpp"
 #include "apps/user_kernel/harness.hpp"
 #include "apps/user_kernel/search.hpp"
 
@@ -26,7 +27,7 @@ void weigh_range_limits(Advice& advice, const Replacements& unlimited, double bu
 std::vector<CallGroup> generate_candidates(const Harness& harness, double budget, double seconds,
                                            const Progress& progress);
 
-/// `flags` are all that nvcc gets, and `as_written` was built with them.
+/// `flags` are all that nvcc gets, and `as_written` was built with them. Throws CandidateFault.
 Advice advise(Harness& harness, const Variant& as_written, const std::vector<CallGroup>& groups,
               const std::vector<std::string>& flags, double budget, double seconds,
               const Progress& progress);

@@ -47,7 +47,8 @@ numpy::Array filled_array(const Data& data, const numpy::Element& element) {
   throw InputError(fmt::format("{}: {}: {}", data.place, data.name, reason));
 }
 
-Argument bind_argument(const Data& data, const Parameter& parameter) {
+/// A member of an array's structs takes a value for each of them.
+Argument bind_argument(const Data& data, const Parameter& parameter, bool is_of_each_item) {
   const auto refuse = [&](std::string_view reason) {
     refuse_data(data, fmt::format("the kernel takes '{}', {}", parameter.type, reason));
   };
@@ -64,9 +65,12 @@ Argument bind_argument(const Data& data, const Parameter& parameter) {
   if (element == nullptr) element = data.element;
   if (element == nullptr && data.file.empty()) element = parameter.common_element();
   Argument argument{data.name, parameter, make_array(data, element)};
-  if (!parameter.is_pointer() && argument.content.bytes.size() != parameter.bytes) {
-    refuse(
-        fmt::format("which has {} bytes, not {}", parameter.bytes, argument.content.bytes.size()));
+  const std::size_t bytes = argument.content.bytes.size();
+  const bool is_whole = is_of_each_item ? bytes > 0 && bytes % parameter.bytes == 0
+                                        : bytes == parameter.bytes ||
+                                              (parameter.is_array() && bytes < parameter.bytes);
+  if (!parameter.is_pointer() && !is_whole) {
+    refuse(fmt::format("which has {} bytes, not {}", parameter.bytes, bytes));
   }
   return argument;
 }
@@ -114,26 +118,90 @@ std::vector<const Data*> in_order(const std::vector<Data>& given,
   return ordered;
 }
 
-void bind_members(const Data& data, const Parameter& parameter, std::size_t position,
-                  std::size_t offset, std::vector<Argument>& arguments) {
-  if (data.members.empty()) {
-    Argument& argument = arguments.emplace_back(bind_argument(data, parameter));
-    argument.position = position;
+/// Turns each parameter into arguments: one, or one for each member.
+class Binder {
+ public:
+  Binder(std::vector<Argument>& arguments, std::size_t position)
+      : arguments_(arguments), position_(position) {}
+
+  /// `columns` is given within an array of structs, and takes the members that are no pointers.
+  void bind(const Data& data, const Parameter& parameter, std::size_t offset = 0,
+            std::optional<std::size_t> holder = {}, std::vector<Argument>* columns = nullptr) {
+    const bool has_items =
+        !data.members.empty() && (parameter.is_pointer() || parameter.is_array());
+    if (!data.members.empty() && parameter.members.empty()) {
+      refuse_data(data,
+                  fmt::format("the members of '{}' are not known, so its keys must be among {}",
+                              parameter.type, fmt::join(kDataKeys, ", ")));
+    }
+    if (!data.members.empty() && !has_items)
+      return bind_members(data, parameter, offset, holder, columns);
+
+    const bool is_column = columns != nullptr && !parameter.is_pointer();
+    Argument argument =
+        has_items ? Argument{data.name, parameter} : bind_argument(data, parameter, is_column);
+    argument.position = position_;
     argument.offset = offset;
-    return;
+    if (parameter.is_pointer()) argument.holder = holder;
+    if (has_items && parameter.is_array()) {
+      if (parameter.holds_pointers()) refuse_data(data, "an array of structs cannot hold pointers");
+      argument.content = items_of(data, parameter, std::nullopt);
+    }
+    (is_column ? *columns : arguments_).push_back(std::move(argument));
+    if (has_items && parameter.is_pointer()) {
+      const std::size_t index = arguments_.size() - 1;
+      numpy::Array items = items_of(data, parameter, index);
+      arguments_[index].content = std::move(items);
+    }
   }
-  if (parameter.is_pointer() || parameter.members.empty()) {
-    refuse_data(
-        data,
-        fmt::format("'{}' is no plain struct that is passed by value, so its keys must be among {}",
-                    parameter.type, fmt::join(kDataKeys, ", ")));
+
+ private:
+  void bind_members(const Data& data, const Parameter& parameter, std::size_t offset,
+                    std::optional<std::size_t> holder, std::vector<Argument>* columns) {
+    const auto members = in_order(data.members, parameter.members, parameter.base_type());
+    for (std::size_t i = 0; i < members.size(); ++i) {
+      const Parameter& member = parameter.members[i];
+      bind(*members[i], member, offset + member.offset, holder, columns);
+    }
   }
-  const auto members = in_order(data.members, parameter.members, parameter.type);
-  for (std::size_t i = 0; i < members.size(); ++i) {
-    const Parameter& member = parameter.members[i];
-    bind_members(*members[i], member, position, offset + member.offset, arguments);
+
+  /// The structs of an array, from a value of each member for each struct, or one for all.
+  numpy::Array items_of(const Data& data, const Parameter& parameter,
+                        std::optional<std::size_t> holder) {
+    std::vector<Argument> columns;
+    bind_members(data, parameter, 0, holder, &columns);
+    const auto length = [](const Argument& column) {
+      return column.content.bytes.size() / column.parameter.bytes;
+    };
+    std::size_t count = 1;
+    for (const Argument& column : columns) count = std::max(count, length(column));
+    if (count > 1 && parameter.holds_pointers())
+      refuse_data(data, "an array of structs cannot hold pointers; a single one can");
+    if (parameter.is_array()) {
+      const std::size_t room = parameter.bytes / parameter.item_bytes;
+      if (count > room) refuse_data(data, fmt::format("it has {} items, not {}", room, count));
+      if (count == 1) count = room;
+    }
+    numpy::Array items = make_array({data.name, data.place, nullptr, count * parameter.item_bytes},
+                                    &numpy::element_named("u8"));
+    for (const Argument& column : columns) {
+      if (length(column) != count && length(column) != 1) {
+        refuse_data(data, fmt::format("{} is given for {} items, but another member for {}",
+                                      column.name, length(column), count));
+      }
+      const std::size_t bytes = column.parameter.bytes;
+      for (std::size_t i = 0; i < count; ++i) {
+        column.content.bytes.copy(&items.bytes[i * parameter.item_bytes + column.offset], bytes,
+                                  i % length(column) * bytes);
+      }
+    }
+    if (parameter.is_array()) items.bytes.resize(parameter.bytes);
+    return items;
   }
-}
+
+  std::vector<Argument>& arguments_;
+  std::size_t position_;
+};
 
 }  // namespace
 
@@ -153,9 +221,29 @@ std::vector<Argument> bind_arguments(const Description& description,
   const auto ordered = in_order(description.arguments, parameters, description.kernel);
   std::vector<Argument> arguments;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    bind_members(*ordered[i], parameters[i], i, 0, arguments);
+    Binder(arguments, i).bind(*ordered[i], parameters[i]);
   }
   return arguments;
+}
+
+std::vector<Parameter> bind_globals(const Description& description,
+                                    const std::vector<Parameter>& variables,
+                                    std::size_t first_position, std::vector<Argument>& arguments) {
+  std::vector<Parameter> bound;
+  for (const Data& global : description.globals) {
+    if (!global.is_by_name) continue;
+    const auto found = std::ranges::find(variables, global.name, &Parameter::name);
+    if (found == variables.end()) {
+      std::vector<std::string> names(variables.size());
+      std::ranges::transform(variables, names.begin(), &Parameter::name);
+      refuse_data(global,
+                  fmt::format("{} uses no such variable; it uses {}", description.kernel,
+                              names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "))));
+    }
+    Binder(arguments, first_position + bound.size()).bind(global, *found);
+    bound.push_back(*found);
+  }
+  return bound;
 }
 
 }  // namespace polytrig::apps::user_kernel

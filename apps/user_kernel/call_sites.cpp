@@ -29,19 +29,53 @@ std::optional<Spelling> stem_named(std::string_view stem) {
   return std::nullopt;
 }
 
+/// Whether the token before `next` is a name that belongs with it: a scope, a type or a function.
+bool follows_name(Tokens tokens, std::size_t next) {
+  if (next == 0 || tokens[next - 1].directive != tokens[next].directive) return false;
+  const bool is_macro_name = tokens[next].in_macro && next > 1 && tokens[next - 2].text == "define";
+  return tokens[next - 1].is_name() && !is_macro_name &&
+         !is_among(tokens[next - 1].text, kWordsBeforeAnExpression);
+}
+
 /// The index of the first token of the qualified name that ends at `last`.
 std::size_t name_start(Tokens tokens, std::size_t last) {
   std::size_t first = last;
   while (first > 0 && tokens[first - 1].text == "::") {
-    --first;
-    if (first == 0 || !tokens[first - 1].is_name() ||
-        is_among(tokens[first - 1].text, kWordsBeforeAnExpression) ||
-        tokens[first - 1].end() != tokens[first].offset) {
-      break;
-    }
+    if (!follows_name(tokens, --first)) break;
     --first;
   }
   return first;
+}
+
+/// The index past the template arguments that open at `open`, if they are a plain list of types.
+std::size_t past_template_arguments(Tokens tokens, std::size_t open) {
+  int depth = 0;
+  for (std::size_t i = open; i < tokens.size(); ++i) {
+    if (!tokens[i].is_name() && !is_among(tokens[i].text, "< > , ::")) break;
+    depth += tokens[i].text == "<" ? 1 : tokens[i].text == ">" ? -1 : 0;
+    if (depth == 0) return i + 1;
+  }
+  return open;
+}
+
+/// The tokens that say what is called, as in `std::sin`, `(sinf)` and `thrust::polar<T, T>`.
+struct CalleeTokens {
+  std::size_t first = 0, end = 0;
+  std::string name;  ///< With its scope, and without any spaces.
+};
+
+CalleeTokens callee_at(Tokens tokens, std::size_t name) {
+  CalleeTokens callee{name_start(tokens, name), name + 1};
+  for (std::size_t i = callee.first; i <= name; ++i) callee.name += tokens[i].text;
+  if (is_among(tokens[name].text, "polar arg exp") && tokens[name + 1].text == "<") {
+    callee.end = past_template_arguments(tokens, name + 1);
+  }
+  if (callee.first > 0 && tokens[callee.first - 1].text == "(" && callee.end < tokens.size() &&
+      tokens[callee.end].text == ")" && !follows_name(tokens, callee.first - 1)) {
+    --callee.first;
+    ++callee.end;
+  }
+  return callee;
 }
 
 /// Gaps between tokens become single spaces.
@@ -60,10 +94,7 @@ bool declares(Tokens tokens, std::size_t first, std::size_t close) {
       is_among(tokens[close + 1].text, "{ const noexcept")) {
     return true;
   }
-  if (first == 0 || tokens[first - 1].directive != name.directive) return false;
-  const bool follows_macro_name = name.in_macro && first > 1 && tokens[first - 2].text == "define";
-  return tokens[first - 1].is_name() && !follows_macro_name &&
-         !is_among(tokens[first - 1].text, kWordsBeforeAnExpression);
+  return follows_name(tokens, first);
 }
 
 /// As in `auto log = [](float x) {...}`.
@@ -125,18 +156,21 @@ std::vector<Site> find_sites(std::string_view source, std::size_t file, const Al
     if (names_lambda(tokens, i)) {
       sites.push_back({.callee = std::string(name.text), .is_declaration = true});
     }
-    if (tokens[i + 1].text != "(" || (name.directive != 0 && !name.in_macro)) continue;
-    const std::size_t first = name_start(tokens, i);
-    const std::string callee = one_line(tokens.subspan(first, i + 1 - first));
+    if (!name.is_name() || !is_among(tokens[i + 1].text, "( ) <") ||
+        (name.directive != 0 && !name.in_macro)) {
+      continue;
+    }
+    const auto [first, open, callee] = callee_at(tokens, i);
+    if (open == tokens.size() || tokens[open].text != "(") continue;
     const auto alias = aliases.find(name.text);
     const std::string meant = alias != aliases.end() ? alias->second : callee;
     const std::size_t scope_length = meant.find_last_of(": ") + 1;
     const std::optional<Spelling> spelling = spelling_named(meant.substr(scope_length));
     if (!spelling || names_something_else(tokens, first)) continue;
 
-    const std::size_t close = closing_bracket(tokens, i + 1);
+    const std::size_t close = closing_bracket(tokens, open);
     if (close == tokens.size()) continue;
-    const Tokens arguments = tokens.subspan(i + 2, close - i - 2);
+    const Tokens arguments = tokens.subspan(open + 1, close - open - 1);
     const bool is_declaration = declares(tokens, first, close);
     const auto is_elsewhere = [&](const Token& token) { return token.directive != name.directive; };
     if (arguments.empty() || (is_declaration && !may_take_reals(arguments)) ||
@@ -146,7 +180,7 @@ std::vector<Site> find_sites(std::string_view source, std::size_t file, const Al
     sites.push_back({.file = file,
                      .line = name.line,
                      .begin = tokens[first].offset,
-                     .end = name.end(),
+                     .end = tokens[open - 1].end(),
                      .call_end = tokens[close].end(),
                      .callee = callee,
                      .arguments = one_line(arguments),

@@ -27,7 +27,7 @@ std::string library_name(const std::string& function, Unit unit, Type type);
 struct Site {
   std::size_t file = 0;  ///< An index into the user's files.
   int line = 0;
-  std::size_t begin = 0, end = 0;  ///< The bytes of `callee`.
+  std::size_t begin = 0, end = 0;  ///< The bytes before the opening parenthesis.
   std::size_t call_end = 0;        ///< Past the closing parenthesis.
   std::string callee;              ///< As written, such as "cuda::std::sin".
   std::string arguments;           ///< On one line.

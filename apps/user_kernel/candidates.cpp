@@ -220,6 +220,7 @@ Made make_candidate(const Task& task, const Recipe& recipe, const Generator& gen
   // Another kernel may pass any argument, and an intrinsic's error grows with it.
   if (task.needs_guard && !replacement.range) replacement.range = Interval{spec.lo, spec.hi};
   replacement.is_guarded = task.needs_guard;
+  replacement.digits = recipe.digits;
   return made;
 }
 
@@ -291,8 +292,11 @@ std::optional<Replacement> for_any_range(const Candidate& candidate, const Gener
   const std::optional<GenerateRequest>& request = candidate.any_range_request;
   if (!request) return std::nullopt;
   try {
-    return Replacement{candidate.replacement.method, request->function, request->name.value_or(""),
-                       generator(*request).header + '\n'};
+    return Replacement{.method = candidate.replacement.method,
+                       .function = request->function,
+                       .callee = request->name.value_or(""),
+                       .definitions = generator(*request).header + '\n',
+                       .digits = candidate.replacement.digits};
   } catch (const CheckFailed&) {
     return std::nullopt;
   }

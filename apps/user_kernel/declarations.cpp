@@ -11,12 +11,9 @@ constexpr std::string_view kAttributeWords = "__attribute__ alignas __align__ de
 constexpr std::string_view kQualifierWords =
     "const volatile struct typename __restrict__ __restrict";
 constexpr std::string_view kTypeWords = "bool char short int long signed unsigned float double";
-
-/// "wave" of "optics::wave<4>".
-std::string_view bare_name(std::string_view name) {
-  name = name.substr(0, name.find('<'));
-  return name.substr(name.rfind(':') + 1);
-}
+/// A type that is written with one of these keeps it in its demangled name.
+constexpr std::string_view kTellingWords =
+    "* bool char short long unsigned float float2 float3 float4 double double2 double3";
 
 /// The name that each part of a list such as `const float* x, int n = 4` declares. The parts of a
 /// member's declaration share one type.
@@ -47,6 +44,25 @@ std::vector<std::string> declared_names(Tokens list, bool shares_type) {
   return names;
 }
 
+/// False for the list of another overload, as far as its built-in types and its stars tell.
+bool may_declare(Tokens list, const std::vector<Parameter>& parameters) {
+  std::size_t position = 0;
+  int angles = 0;
+  for (std::size_t i = 0; i < list.size() && position < parameters.size(); ++i) {
+    const std::string_view text = list[i].text;
+    if (text == "=") break;
+    if (is_among(text, "( [ {")) i = closing_bracket(list, i);
+    angles += text == "<" ? 1 : text == ">" ? -1 : 0;
+    if (angles > 0) continue;
+    if (text == ",") ++position;
+    if (is_among(text, kTellingWords) &&
+        std::ranges::count(tokenize(parameters[position].type), text, &Token::text) == 0) {
+      return false;
+    }
+  }
+  return true;
+}
+
 bool follows_global(Tokens code, std::size_t name) {
   for (std::size_t i = name; i-- > 0 && !is_among(code[i].text, "; { }");) {
     if (code[i].text == "global") return true;
@@ -71,7 +87,10 @@ std::vector<std::string> members_in(Tokens body) {
     const bool is_data = std::ranges::none_of(statement, [](const Token& token) {
       return is_among(token.text, "static typedef using friend template");
     });
-    if (is_data && !is_function) {
+    // `enum Kind {...};` declares a type alone.
+    const bool is_type = !statement.empty() && statement.back().text == "}" &&
+                         is_among(statement[0].text, "enum struct class union");
+    if (is_data && !is_function && !is_type) {
       for (const std::string& name : declared_names(statement, true)) {
         if (!name.empty()) members.push_back(name);
       }
@@ -82,17 +101,39 @@ std::vector<std::string> members_in(Tokens body) {
   return members;
 }
 
+/// Those of `: public geometry::Shape<T>, Named`.
+std::vector<std::string_view> base_names(Tokens list) {
+  std::vector<std::string_view> names;
+  int angles = 0;
+  for (const Token& token : list) {
+    angles += token.text == "<" ? 1 : token.text == ">" ? -1 : 0;
+    if (angles > 0) continue;
+    if (is_among(token.text, ": ,")) names.emplace_back();
+    if (token.is_name()) names.back() = token.text;
+  }
+  return names;
+}
+
 }  // namespace
 
-std::vector<std::string> parameter_names(Tokens code, std::string_view kernel, std::size_t count) {
+std::string_view bare_name(std::string_view name) {
+  name = name.substr(0, name.find_first_of("<("));
+  return trim(name.substr(name.rfind(':') + 1));
+}
+
+std::vector<std::string> parameter_names(Tokens code, std::string_view kernel,
+                                         const std::vector<Parameter>& parameters) {
+  const std::size_t count = parameters.size();
   const std::string_view name = bare_name(kernel);
   std::vector<std::vector<std::string>> definitions;
   for (std::size_t i = 0; i + 1 < code.size(); ++i) {
     if (code[i].text != name || code[i + 1].text != "(" || !follows_global(code, i)) continue;
     const std::size_t close = closing_bracket(code, i + 1);
     if (close + 1 >= code.size() || code[close + 1].text == ";") continue;
-    const auto names = declared_names(code.subspan(i + 2, close - i - 2), false);
-    if (names.size() == count && std::ranges::count(definitions, names) == 0) {
+    const Tokens list = code.subspan(i + 2, close - i - 2);
+    const auto names = declared_names(list, false);
+    if (names.size() == count && may_declare(list, parameters) &&
+        std::ranges::count(definitions, names) == 0) {
       definitions.push_back(names);
     }
   }
@@ -108,12 +149,24 @@ std::vector<std::string> member_names(Tokens code, std::string_view type) {
     while (open < code.size() && (code[open].is_name() || code[open].text == "(")) {
       open = (code[open].text == "(" ? closing_bracket(code, open) : open) + 1;
     }
+    const std::size_t colon = open;
+    if (open < code.size() && code[open].text == ":") {
+      while (open < code.size() && !is_among(code[open].text, "{ ;")) ++open;
+    }
     if (open >= code.size() || code[open].text != "{") continue;
     const std::size_t close = closing_bracket(code, open);
     // The name follows the body in `typedef struct {...} Name`.
-    if (close + 1 < code.size() && (code[open - 1].text == name || code[close + 1].text == name)) {
-      return members_in(code.subspan(open + 1, close - open - 1));
+    if (close + 1 >= code.size() || (code[colon - 1].text != name && code[close + 1].text != name))
+      continue;
+    std::vector<std::string> members;
+    for (const std::string_view base : base_names(code.subspan(colon, open - colon))) {
+      const std::vector<std::string> inherited = member_names(code.first(i), base);
+      if (inherited.empty()) return {};
+      members.insert(members.end(), inherited.begin(), inherited.end());
     }
+    for (const std::string& own : members_in(code.subspan(open + 1, close - open - 1)))
+      members.push_back(own);
+    return members;
   }
   return {};
 }

@@ -5,14 +5,19 @@
 #include <string>
 #include <vector>
 
+#include "apps/user_kernel/signature.hpp"
 #include "apps/user_kernel/tokens.hpp"
 
 namespace polytrig::apps::user_kernel {
 
-/// `count` names, of which those that are not found are empty. `kernel` is as C++ names it.
-std::vector<std::string> parameter_names(Tokens code, std::string_view kernel, std::size_t count);
+/// "wave" of "optics::wave<4>".
+std::string_view bare_name(std::string_view name);
 
-/// The data members of a struct. None if it is not defined in `code`, or has a base class.
+/// One for each parameter. Those that are not found are empty. `kernel` is as C++ names it.
+std::vector<std::string> parameter_names(Tokens code, std::string_view kernel,
+                                         const std::vector<Parameter>& parameters);
+
+/// The data members of a struct. None if it or a base class is not defined in `code`.
 std::vector<std::string> member_names(Tokens code, std::string_view type);
 
 }  // namespace polytrig::apps::user_kernel

@@ -42,8 +42,9 @@ struct Description {
   std::vector<Data> globals;  ///< __constant__ or __device__ variables that the host would set.
   std::vector<std::string> flags;  ///< The project's flags that shape device code, in long form.
   std::vector<std::filesystem::path> library_folders;  ///< Headers that are never to be edited.
-  std::vector<std::filesystem::path> first_includes;   ///< As with nvcc's -include.
-  double time_limit_s = 20;                            ///< For one launch.
+  /// As with nvcc's -include. A relative path is searched for, as in #include <thrust/complex.h>.
+  std::vector<std::filesystem::path> first_includes;
+  double time_limit_s = 20;  ///< For one launch.
 };
 
 }  // namespace polytrig::apps::user_kernel

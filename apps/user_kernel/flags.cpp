@@ -130,7 +130,13 @@ bool apply_flag(Description& description, const Flag& flag, const std::filesyste
     std::erase_if(description.defines,
                   [&](const std::string& define) { return split(define, '=')[0] == flag.value; });
   } else if (is_among(name, "include pre-include")) {
-    description.first_includes.push_back(folder / value);
+    for (const std::string& file : split(value, ',')) {
+      std::error_code ignored;
+      const bool is_searched_for =
+          file.find_first_of("<>\r\n") == std::string::npos && !exists(folder / file, ignored);
+      description.first_includes.push_back(is_searched_for ? std::filesystem::path(file)
+                                                           : absolute(folder / file));
+    }
   } else if (name == "std") {
     // What polytrig adds to the file needs C++17.
     description.dialect = value.find("++2") != std::string::npos ? "c++20" : "c++17";

@@ -43,8 +43,9 @@ AngleRange angles_of(const std::vector<Call>& calls) {
   double lo = INFINITY;
   double hi = -INFINITY;
   for (const Call& call : calls) {
-    if (!call.seen || call.type != Type::f32 || call.site.spelling.unit != Unit::radians ||
-        !kernels::is_sinusoid({.function = call.function})) {
+    const Spelling& spelling = call.site.spelling;
+    if (!call.seen || call.type != Type::f32 || spelling.unit != Unit::radians ||
+        spelling.is_intrinsic || !kernels::is_sinusoid({.function = call.function})) {
       continue;
     }
     lo = std::min(lo, call.seen->lo);
@@ -59,8 +60,12 @@ Harness::Harness(Description description)
     : description_(std::move(description)),
       survey_(survey_kernel(description_, architecture_to_compile_for())),
       arguments_(bind_arguments(description_, survey_.parameters)) {
-  for (const Data& global : description_.globals)
-    globals_.push_back(make_array(global, global.element));
+  named_globals_ =
+      bind_globals(description_, survey_.variables, survey_.parameters.size(), arguments_);
+  for (const Data& global : description_.globals) {
+    if (!global.is_by_name)
+      listed_globals_.emplace_back(global.name, make_array(global, global.element));
+  }
   try {
     runtime::require_gpu(
         fmt::format("{} compiles and its arguments match. Running it", description_.kernel));
@@ -77,10 +82,10 @@ Harness::Harness(Description description)
   source_hash_ = content_hash(parts);
 
   const Rewrite probed = with_probes(survey_, description_.kernel);
+  place_arguments();
   const Variant reference =
       load(compile_kernel(description_, probed.header, reference_options(description_),
                           runtime::gpu().architecture, probed.files));
-  place_arguments();
   watch_variables(reference);
   run_reference(reference);
   copy_ms_ = time_copy();
@@ -92,7 +97,7 @@ std::string Harness::input_hash() const {
                                         block.y, block.z, shared_bytes);
   std::vector<std::string_view> parts = {shape};
   for (const Argument& argument : arguments_) parts.emplace_back(argument.content.bytes);
-  for (const numpy::Array& global : globals_) parts.emplace_back(global.bytes);
+  for (const auto& global : listed_globals_) parts.emplace_back(global.second.bytes);
   return content_hash(parts);
 }
 
@@ -114,38 +119,47 @@ double Harness::time_copy() const {
 }
 
 void Harness::place_arguments() {
-  for (const Parameter& parameter : survey_.parameters)
-    parameter_bytes_.emplace_back(parameter.bytes, '\0');
-  for (std::string& bytes : parameter_bytes_) launch_arguments_.push_back(bytes.data());
+  for (const std::vector<Parameter>* list : {&survey_.parameters, &named_globals_}) {
+    for (const Parameter& item : *list) parameter_bytes_.emplace_back(item.bytes, '\0');
+  }
+  for (std::size_t i = 0; i < survey_.parameters.size(); ++i)
+    launch_arguments_.push_back(parameter_bytes_[i].data());
   buffers_.resize(arguments_.size());
-  for (std::size_t i = 0; i < arguments_.size(); ++i) {
+  // A holder comes before the pointers in it, and must have their addresses before it is copied.
+  std::map<std::size_t, numpy::Array> holders;
+  for (std::size_t i = arguments_.size(); i-- > 0;) {
     const Argument& argument = arguments_[i];
-    const std::string& bytes = argument.content.bytes;
-    char* place = &parameter_bytes_[argument.position][argument.offset];
-    if (!argument.parameter.is_pointer()) std::ranges::copy(bytes, place);
-    if (!argument.parameter.is_pointer() || bytes.empty()) continue;
-    buffers_[i] = runtime::DeviceBuffer(bytes.size());
-    buffers_[i].copy_from_host(bytes.data());
+    const numpy::Array& content = holders.contains(i) ? holders[i] : argument.content;
+    const auto& holder = argument.holder;
+    std::string& target =
+        holder ? holders.try_emplace(*holder, arguments_[*holder].content).first->second.bytes
+               : parameter_bytes_[argument.position];
+    char* place = &target[argument.offset];
+    if (!argument.parameter.is_pointer()) std::ranges::copy(content.bytes, place);
+    if (!argument.parameter.is_pointer() || content.bytes.empty()) continue;
+    buffers_[i] = runtime::DeviceBuffer(content.bytes.size());
+    buffers_[i].copy_from_host(content.bytes.data());
     const std::uint64_t address = buffers_[i].address();
     std::memcpy(place, &address, sizeof address);
     if (argument.parameter.type.ends_with(" const*")) continue;
-    outputs_.push_back({.buffer = &buffers_[i], .initial = argument.content});
+    outputs_.push_back({.buffer = &buffers_[i], .layout = &argument.parameter, .initial = content});
   }
 }
 
 void Harness::watch_variables(const Variant& variant) {
   for (const Parameter& variable : survey_.variables) {
-    if (!variant.symbols.contains(variable.name)) continue;
+    if (variable.is_pointer() || !variant.symbols.contains(variable.name)) continue;
     const numpy::Element* element = variable.common_element();
     for (const Data& global : description_.globals) {
-      if (global.name == variable.name) element = global.element;
+      if (global.name == variable.name && global.element != nullptr) element = global.element;
     }
     // Without a type, the bytes are compared as numbers, which makes nearly any change too large.
     if (element == nullptr) element = &numpy::element_named("u8");
     numpy::Array initial = numpy::zeros(*element, variable.bytes / element->bytes);
     variant.module.read_global(variant.symbols.at(variable.name), initial.bytes.data(),
                                initial.bytes.size());
-    outputs_.push_back({.variable = variable.name, .initial = std::move(initial)});
+    outputs_.push_back(
+        {.variable = variable.name, .layout = &variable, .initial = std::move(initial)});
   }
 }
 
@@ -155,9 +169,12 @@ void Harness::run_reference(const Variant& variant) {
   } catch (const InputError&) {
     throw;
   } catch (const std::runtime_error& error) {
-    throw InputError(
-        fmt::format("{} does not run; check its launch shape and its arrays' sizes. {}",
-                    description_.kernel, error.what()));
+    const bool lacks_shared_bytes =
+        survey_.launch.has_dynamic_shared_memory && description_.shape.shared_bytes == 0;
+    throw InputError(fmt::format(
+        "{} does not run; check its launch shape and its arrays' sizes.{} {}", description_.kernel,
+        lacks_shared_bytes ? " It has an extern __shared__ array, so set shared_bytes." : "",
+        error.what()));
   }
   read_probes(variant.module, survey_);
   angles_ = angles_of(survey_.calls);
@@ -175,11 +192,15 @@ Variant Harness::load(const CompiledKernel& compiled) const {
   for (const std::string& symbol : read_ptx_symbols(compiled.ptx).variables) {
     variant.symbols[demangled(symbol)] = symbol;
   }
-  for (std::size_t i = 0; i < globals_.size(); ++i) {
-    const std::string& name = description_.globals[i].name;
-    const std::string& bytes = globals_[i].bytes;
-    module.write_global(variant.symbols.try_emplace(name, name).first->second, bytes.data(),
-                        bytes.size());
+  for (const auto& [name, content] : listed_globals_) {
+    module.write_global(variant.symbols.try_emplace(name, name).first->second, content.bytes.data(),
+                        content.bytes.size());
+  }
+  for (std::size_t i = 0; i < named_globals_.size(); ++i) {
+    const std::string& bytes = parameter_bytes_[survey_.parameters.size() + i];
+    const auto symbol = variant.symbols.find(named_globals_[i].name);
+    if (symbol != variant.symbols.end())
+      module.write_global(symbol->second, bytes.data(), bytes.size());
   }
   return variant;
 }
@@ -252,9 +273,9 @@ Deviation Harness::check(const Variant& variant) {
   run_once(variant);
   Deviation worst;
   for (Output& output : outputs_) {
-    const Deviation deviation = deviation_of(download(variant, output), output.reference);
-    worst = {std::max(worst.rel_l2_error, deviation.rel_l2_error),
-             std::max(worst.max_abs_error, deviation.max_abs_error)};
+    const Deviation deviation =
+        deviation_of(download(variant, output), output.reference, *output.layout);
+    worst = worse_of(worst, deviation);
   }
   return worst;
 }

@@ -59,6 +59,7 @@ class Harness {
   struct Output {
     const runtime::DeviceBuffer* buffer = nullptr;  ///< Null for a variable.
     std::string variable;
+    const Parameter* layout = nullptr;
     numpy::Array initial;
     runtime::DeviceBuffer initial_on_gpu;
     numpy::Array reference;
@@ -79,9 +80,10 @@ class Harness {
   Survey survey_;
   std::string source_hash_;
   std::vector<Argument> arguments_;
-  std::vector<numpy::Array> globals_;
+  std::vector<Parameter> named_globals_;  ///< Their values are among the arguments.
+  std::vector<std::pair<std::string, numpy::Array>> listed_globals_;
   std::vector<runtime::DeviceBuffer> buffers_;  ///< For each argument; empty unless it is an array.
-  std::vector<std::string> parameter_bytes_;
+  std::vector<std::string> parameter_bytes_;    ///< Of each parameter, then of each named global.
   std::vector<void*> launch_arguments_;
   std::vector<Output> outputs_;
   AngleRange angles_;

@@ -9,6 +9,8 @@
 #include <sstream>
 
 #include "apps/embedded.hpp"
+#include "apps/user_kernel/declarations.hpp"
+#include "apps/user_kernel/ptx.hpp"
 #include "polytrig/error.hpp"
 #include "runtime/nvrtc.hpp"
 #include "support/files.hpp"
@@ -29,12 +31,16 @@ constexpr const char* kUnitText = R"({}
 )";
 
 /// The two variables instantiate the kernel and its signature, whose symbols the PTX then shows.
-constexpr const char* kKernelQuery = R"(__device__ auto polytrig_kernel = {};
+constexpr const char* kKernelQuery = R"(__device__ {} = {};
 __device__ auto polytrig_parameters = polytrig_signature_of<decltype(polytrig_kernel)>::polytrig_address;)";
 
+constexpr std::string_view kNamePlace = "the config's kernel name";
+
 constexpr const char* kNamingAdvice =
-    "\nThe name must be that of one kernel, with its namespace and its template arguments, as in "
-    "'optics::wave<float>'.";
+    "The name must be that of one kernel, with its namespace and its template arguments, as in "
+    "'optics::wave<float>'. An overloaded one needs its parameters' types too.";
+
+constexpr std::size_t kMaxListedKernels = 12;
 
 /// How the links to the user's own folders are named.
 constexpr const char* kOwnLink = "folder";
@@ -62,10 +68,9 @@ std::string in_user_terms(std::string message) {
     replace_everywhere(message, "polytrig_" + name, name);
   }
   // The rest would be about the template that reads the kernel's signature.
-  const std::size_t about_name = message.find("the config's kernel name");
+  const std::size_t about_name = message.find(kNamePlace);
   const std::size_t end = message.find('\n', about_name);
-  return fmt::format("{}{}", trim(message.substr(0, std::min(end, kMaxMessageBytes))),
-                     about_name == 0 ? kNamingAdvice : "");
+  return std::string(trim(message.substr(0, std::min(end, kMaxMessageBytes))));
 }
 
 std::string define_lines(const std::vector<std::string>& defines) {
@@ -95,7 +100,10 @@ class Compilation {
                 "-w"};
     const std::string own_include = include_line(file_);
     std::string opening = define_lines(description.defines);
-    for (const fs::path& file : description.first_includes) opening += include_line(file);
+    for (const fs::path& file : description.first_includes) {
+      opening +=
+          file.is_relative() ? fmt::format("#include <{}>\n", file.string()) : include_line(file);
+    }
     for (const fs::path& folder : description.include_folders) {
       options_.push_back("-I" + link_to(folder, !holds_toolkit_headers(folder)));
     }
@@ -171,6 +179,32 @@ class Compilation {
   std::vector<std::pair<std::string, fs::path>> links_;
   std::vector<std::string> options_;
 };
+
+std::string kernel_query(const std::string& kernel) {
+  const std::string name = without_parameters(kernel);
+  const std::string types = kernel.substr(name.size());
+  return fmt::format(kKernelQuery,
+                     types.empty() ? "auto polytrig_kernel" : "void (*polytrig_kernel)" + types,
+                     name);
+}
+
+/// Those of the kernel's own name if there are any, and otherwise all.
+std::string kernels_text(const std::string& ptx, const std::string& kernel) {
+  std::vector<std::string> names = read_ptx_symbols(ptx).kernels;
+  std::ranges::transform(names, names.begin(), kernel_name);
+  std::erase_if(names, [](const std::string& name) { return name.starts_with("cub::"); });
+  const auto is_other = [&](const std::string& name) {
+    return bare_name(name) != bare_name(kernel);
+  };
+  if (!std::ranges::all_of(names, is_other)) std::erase_if(names, is_other);
+  std::string text = names.empty() ? "" : "\nThe file has:";
+  for (std::size_t i = 0; i < std::min(names.size(), kMaxListedKernels); ++i) {
+    const std::string name = without_parameters(names[i]);
+    const bool is_overloaded = std::ranges::count(names, name, without_parameters) > 1;
+    text += "\n  " + (is_overloaded ? names[i] : name);
+  }
+  return names.size() > kMaxListedKernels ? text + "\n  ..." : text;
+}
 
 /// Reads SYMBOL from the PTX line ".global .u64 VARIABLE = SYMBOL;".
 std::string symbol_held_by(const std::string& ptx, const std::string& variable) {
@@ -283,17 +317,26 @@ Preprocessed preprocess(const Description& description, int architecture) {
 CompiledKernel compile_kernel(const Description& description, const std::string& header,
                               const std::vector<std::string>& options, int architecture,
                               const std::vector<SourceFile>& files) {
-  const Compilation compilation(description, header, fmt::format(kKernelQuery, description.kernel),
-                                files);
+  const Compilation compilation(description, header, kernel_query(description.kernel), files);
   std::string cubin = compilation.run("-cubin", architecture, options);
   return kernel_in(description, read_file(compilation.path("unit.ptx")), std::move(cubin));
 }
 
 CompiledKernel compile_to_ptx(const Description& description, const std::string& header,
                               int architecture, const std::vector<SourceFile>& files) {
-  const Compilation compilation(description, header, fmt::format(kKernelQuery, description.kernel),
-                                files);
+  const Compilation compilation(description, header, kernel_query(description.kernel), files);
   return kernel_in(description, compilation.run("-ptx", architecture), "");
+}
+
+void require_kernel(const Description& description, int architecture) {
+  try {
+    compile_to_ptx(description, "", architecture, {});
+  } catch (const InputError& error) {
+    if (std::string_view(error.what()).find(kNamePlace) == std::string_view::npos) throw;
+    const std::string ptx = Compilation(description, "", "").run("-ptx", architecture);
+    throw InputError(fmt::format("{}\n{}{}", error.what(), kNamingAdvice,
+                                 kernels_text(ptx, description.kernel)));
+  }
 }
 
 std::vector<Parameter> types_of(const Description& description,

@@ -51,6 +51,10 @@ CompiledKernel compile_kernel(const Description& description, const std::string&
 CompiledKernel compile_to_ptx(const Description& description, const std::string& header,
                               int architecture, const std::vector<SourceFile>& files);
 
+/// Throws InputError if the file as it is does not compile. If the kernel's name is at fault, the
+/// message lists the file's kernels.
+void require_kernel(const Description& description, int architecture);
+
 /// The type and the size of each expression, as they are at the end of the user's file.
 std::vector<Parameter> types_of(const Description& description,
                                 const std::vector<std::string>& expressions, int architecture);

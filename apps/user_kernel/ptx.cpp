@@ -8,6 +8,10 @@
 namespace polytrig::apps::user_kernel {
 namespace {
 
+/// These are mentioned like symbols.
+constexpr const char* kRowOfBlock = "%ctaid.y";
+constexpr const char* kDynamicShared = ".extern .shared";
+
 /// In `.visible .func (.param .b32 result) NAME(`, the first name outside parentheses that follows
 /// no dot.
 std::string_view defined_symbol(Tokens line) {
@@ -54,6 +58,13 @@ PtxSymbols read_ptx_symbols(std::string_view ptx) {
         (defines("entry") ? symbols.kernels : symbols.variables).push_back(current);
       }
     }
+    if (defines("extern") && defines("func")) symbols.undefined.insert(current);
+    if (defines("extern") && defines("shared")) {
+      current = defined_symbol(line);
+      symbols.mentions[current].insert(kDynamicShared);
+    }
+    if (text.find(kRowOfBlock) != std::string_view::npos)
+      symbols.mentions[current].insert(kRowOfBlock);
     for (std::size_t i = 1; i < line.size(); ++i) {
       const bool is_symbol = line[i].is_name() && !is_among(line[i - 1].text, ". %");
       if (is_symbol) symbols.mentions[current].emplace(line[i].text);
@@ -62,6 +73,20 @@ PtxSymbols read_ptx_symbols(std::string_view ptx) {
     if (!line.empty() && line.size() <= 2) symbols.mentions[current].emplace(line[0].text);
   }
   return symbols;
+}
+
+LaunchNeeds launch_needs(std::string_view ptx, const PtxSymbols& symbols,
+                         const std::string& kernel) {
+  LaunchNeeds needs;
+  for (const std::string& symbol : symbols.reached_from(kernel)) {
+    needs.has_rows |= symbols.mentions.at(symbol).contains(kRowOfBlock);
+    needs.has_dynamic_shared_memory |= symbols.mentions.at(symbol).contains(kDynamicShared);
+  }
+  const std::string_view entry = ptx.substr(ptx.find(".entry " + kernel + '('));
+  const std::vector<Token> head = tokenize(entry.substr(0, entry.find('{')));
+  const auto bound = std::ranges::find(head, "maxntid", &Token::text);
+  if (head.end() - bound > 1) needs.max_threads = std::stoi(std::string(bound[1].text));
+  return needs;
 }
 
 }  // namespace polytrig::apps::user_kernel

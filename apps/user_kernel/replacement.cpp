@@ -8,6 +8,7 @@
 #include <set>
 
 #include "apps/embedded.hpp"
+#include "apps/user_kernel/declarations.hpp"
 #include "kernels/families/family.hpp"
 #include "kernels/program/emit.hpp"
 
@@ -124,6 +125,20 @@ std::string real_function(const std::string& name, const Call& call, Type type,
                      forwarding_call(library, call.function));
 }
 
+/// Without these, the template of kOtherTypesText would take such arguments to the library.
+std::string promoting_functions(const std::string& name, const Call& call) {
+  const std::vector<std::string>& names = argument_names(call.function);
+  std::string text;
+  for (const std::vector<std::string>& types : call.promoted) {
+    std::vector<std::string> parameters;
+    for (std::size_t i = 0; i < std::min(types.size(), names.size()); ++i)
+      parameters.push_back(types[i] + ' ' + names[i]);
+    text += fmt::format("POLYTRIG_CALL double {0}({1}) {{ return {0}((double){2}); }}\n", name,
+                        fmt::join(parameters, ", "), fmt::join(names, ", (double)"));
+  }
+  return text;
+}
+
 /// The calls of one site differ only in their types.
 std::string site_functions(const std::string& name, const Survey& survey, const Call& call,
                            const Replacements& replacements) {
@@ -142,6 +157,7 @@ std::string site_functions(const std::string& name, const Survey& survey, const 
       text += fmt::format("// {}: {}\n", call.site.callee, found->second.method) +
               real_function(real_name, survey.calls[found->first], type, &found->second);
     }
+    if (found != replacements.end()) text += promoting_functions(name, survey.calls[found->first]);
     if (call.form != CallForm::polar) continue;
     const std::string& scope = call.site.scope;
     const char* header = scope.ends_with("thrust::")      ? "thrust/complex.h"
@@ -163,8 +179,7 @@ std::string site_functions(const std::string& name, const Survey& survey, const 
 }  // namespace
 
 std::string kernel_identifier(const std::string& kernel) {
-  std::string name = kernel.substr(0, kernel.find('<'));
-  name.erase(0, name.rfind(':') + 1);
+  std::string name(bare_name(kernel));
   std::erase_if(name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; });
   return name.substr(0, 48);
 }
@@ -185,7 +200,11 @@ Rewrite rewrite(const Survey& survey, const std::string& kernel, const Replaceme
         fmt::format("{}_{}_{}", kernel_identifier(kernel), site.spelling.function, site.line);
     if (const int uses = ++uses_of_name[name]; uses > 1) name += fmt::format("_{}", uses);
     functions += '\n' + site_functions(name, survey, call, replacements);
-    edits[site.file].push_back({site.begin, site.end, name});
+    // In `return(sinf)(x)`, only the parenthesis parts two names.
+    const std::string& text = result.files[site.file].text;
+    const bool needs_space =
+        site.begin > 0 && std::isalnum(static_cast<unsigned char>(text[site.begin - 1])) != 0;
+    edits[site.file].push_back({site.begin, site.end, (needs_space ? " " : "") + name});
   }
   result.header = fmt::format(
       kAdviceText, fmt::arg("kernel", kernel), fmt::arg("name", kernel_identifier(kernel)),

@@ -20,6 +20,7 @@ struct Replacement {
   bool is_guarded = false;        ///< Whether the library always takes the arguments outside it.
   /// If not empty, POLYTRIG_ANY_RANGE calls this for every argument. `definitions` has it too.
   std::string any_range_callee;
+  int digits = 0;  ///< If it was generated, its error is 10^-digits.
 };
 
 /// By the index of a call in its survey. The other calls stay as they are.

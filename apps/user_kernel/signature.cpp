@@ -41,6 +41,7 @@ std::string Parameter::base_type() const {
 }
 
 const numpy::Element* Parameter::element() const {
+  if (is_enumeration) return &numpy::element_named("i" + std::to_string(8 * item_bytes));
   std::string base = without_suffixes(base_type(), {"_16a", "_32a"});
   if (base.ends_with("::complex<float>")) base = "float";
   if (base.ends_with("::complex<double>")) base = "double";
@@ -58,6 +59,12 @@ const numpy::Element* Parameter::common_element() const {
   return std::ranges::all_of(members, agrees) ? first : nullptr;
 }
 
+bool Parameter::holds_pointers() const {
+  return std::ranges::any_of(members, [](const Parameter& member) {
+    return member.is_pointer() || member.holds_pointers();
+  });
+}
+
 std::string demangled(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
   const std::unique_ptr<char, void (*)(void*)> text(
@@ -72,6 +79,20 @@ std::string demangled(const std::string& symbol) {
     }
   }
   return name;
+}
+
+std::string kernel_name(const std::string& symbol) {
+  const std::string name = demangled(symbol);
+  return name.starts_with("void ") ? name.substr(5) : name;
+}
+
+std::string without_parameters(const std::string& kernel) {
+  int depth = 0;
+  for (std::size_t i = kernel.size(); kernel.ends_with(')') && i-- > 1;) {
+    depth += kernel[i] == ')' ? 1 : kernel[i] == '(' ? -1 : 0;
+    if (depth == 0) return std::string(trim(kernel.substr(0, i)));
+  }
+  return kernel;
 }
 
 std::vector<std::string> template_arguments(std::string_view name) {

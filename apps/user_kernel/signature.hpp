@@ -15,8 +15,12 @@ struct Parameter {
   std::string name;                ///< Empty if it has none.
   std::size_t offset = 0;          ///< Of a member, in its struct.
   std::vector<Parameter> members;  ///< Of the struct that it is or points to, if they are known.
+  std::size_t item_bytes = 0;      ///< Of that struct, or 0 if it is not known.
+  bool is_enumeration = false;
 
   [[nodiscard]] bool is_pointer() const { return type.ends_with('*'); }
+
+  [[nodiscard]] bool is_array() const { return type.ends_with(']'); }
 
   /// Without its qualifiers, its array bounds and one star.
   [[nodiscard]] std::string base_type() const;
@@ -26,10 +30,22 @@ struct Parameter {
 
   /// The same, also for a struct whose members are all numbers of one type.
   [[nodiscard]] const numpy::Element* common_element() const;
+
+  /// Whether it is, or points to, a struct with known members that are not all of one type.
+  [[nodiscard]] bool is_mixed() const { return !members.empty() && common_element() == nullptr; }
+
+  /// Whether one of its members is a pointer, or holds one.
+  [[nodiscard]] bool holds_pointers() const;
 };
 
 /// A symbol as C++ code in its own file would name it. One that is not mangled stays as it is.
 std::string demangled(const std::string& symbol);
+
+/// A kernel's symbol as a config names it, with its parameters: "optics::wave<4>(float*, int)".
+std::string kernel_name(const std::string& symbol);
+
+/// "wave<4>" of "wave<4>(float*, int)".
+std::string without_parameters(const std::string& kernel);
 
 /// The top-level arguments of the first template in a demangled name.
 std::vector<std::string> template_arguments(std::string_view name);

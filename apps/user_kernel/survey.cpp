@@ -7,7 +7,7 @@
 
 #include "apps/embedded.hpp"
 #include "apps/user_kernel/declarations.hpp"
-#include "apps/user_kernel/ptx.hpp"
+#include "apps/user_kernel/layout.hpp"
 #include "kernels/families/family.hpp"
 #include "polytrig/error.hpp"
 #include "runtime/device.hpp"
@@ -19,17 +19,22 @@ namespace {
 constexpr std::string_view kLibraryScopes =
     ":: std:: ::std:: cuda::std:: ::cuda::std:: thrust:: ::thrust::";
 
-/// Structs within structs are followed this far.
-constexpr int kMaxStructDepth = 4;
-
 using TypeList = std::vector<std::string>;
 
 std::vector<SourceFile> with_marks(std::vector<SourceFile> files, const std::vector<Site>& sites) {
   std::vector<std::vector<Edit>> edits(files.size());
   for (std::size_t i = 0; i < sites.size(); ++i) {
     const Site& site = sites[i];
+    // Only its result tells whose polar is meant.
+    const std::string result =
+        site.spelling.function != "polar"
+            ? ""
+            : fmt::format(", {}({})",
+                          files[site.file].text.substr(site.begin, site.end - site.begin),
+                          site.arguments);
     edits[site.file].push_back(
-        {site.begin, site.begin, fmt::format("(::polytrig_visit<{}>({}), ", i, site.arguments)});
+        {site.begin, site.begin,
+         fmt::format("(::polytrig_visit<{}>({}{}), ", i, site.arguments, result)});
     edits[site.file].push_back({site.call_end, site.call_end, ")"});
   }
   for (std::size_t i = 0; i < files.size(); ++i) files[i].text = edited(files[i].text, edits[i]);
@@ -46,7 +51,7 @@ CompiledKernel compile_with_marks(const Description& description, const Preproce
       return compile_to_ptx(description, header, architecture, with_marks(source.files, sites));
     } catch (const InputError& error) {
       // A fault of the file itself is to be shown in the user's own text.
-      if (is_first) compile_to_ptx(description, "", architecture, {});
+      if (is_first) require_kernel(description, architecture);
       const std::string_view message = error.what();
       const auto is_blamed = [&](const Site& site) {
         const std::string name = source.files[site.file].path.filename();
@@ -94,9 +99,39 @@ std::optional<Type> type_named(const TypeList& types, const char* f32, const cha
   return all_end_with(f64) ? std::optional(Type::f64) : std::nullopt;
 }
 
+/// Whether the library computes in doubles, though not all arguments are doubles.
+bool is_promoted(const TypeList& types) {
+  return !types.empty() && std::ranges::all_of(types, [](const std::string& type) {
+    return std::ranges::all_of(split(type, ' '),
+                               [](const std::string& word) {
+                                 return is_among(
+                                     word, "unsigned signed char short int long float double");
+                               }) &&
+           type != "long double";
+  });
+}
+
+/// The last of `types` is that of the result.
+Call polar_call_at(const Site& site, TypeList types) {
+  const std::string result = types.back();
+  types.pop_back();
+  Call call{.site = site, .function = "sincos", .form = CallForm::polar};
+  const auto type = type_named({result}, "::complex<float>", "::complex<double>");
+  const bool is_plain = type && types.size() == 2 && type == type_named(types, "float", "double");
+  call.type_name = fmt::format("{}", fmt::join(types, ", "));
+  for (const char* scope : {"thrust::", "cuda::std::", "std::"}) {
+    if (!is_plain || !result.starts_with(scope)) continue;
+    if (site.scope.size() <= 2) call.site.scope = scope;
+    call.type = type;
+    call.type_name = type == Type::f32 ? "f32" : "f64";
+  }
+  return call;
+}
+
 /// Tells what is computed, from the name and the arguments' types.
 Call call_at(const Site& site, const TypeList& types) {
   const std::string& name = site.spelling.function;
+  if (name == "polar") return polar_call_at(site, types);
   Call call{.site = site, .function = name};
   const auto complex_type = type_named(types, "::complex<float>", "::complex<double>");
   if (complex_type && (name == "exp" || name == "arg")) {
@@ -105,9 +140,9 @@ Call call_at(const Site& site, const TypeList& types) {
     call.type = complex_type;
   } else {
     call.type = site.spelling.is_float ? Type::f32 : type_named(types, "float", "double");
-    if (name == "polar" && types.size() == 2) {
-      call.function = "sincos";
-      call.form = CallForm::polar;
+    if (!call.type && is_promoted(types)) {
+      call.type = Type::f64;
+      call.promoted = {types};
     }
   }
   call.type_name = complex_type ? "complex " : "";
@@ -125,10 +160,10 @@ std::string obstacle_to(const Call& call, const std::vector<Site>& declarations,
   if (source.other_macros.contains(site.callee.substr(site.callee.rfind(':') + 1))) {
     return "it is a macro that does not always name one function";
   }
-  if (site.spelling.is_intrinsic) return "it is an intrinsic already";
   const auto is_namesake = [&](const Site& own) { return own.callee == site.callee; };
-  if (site.scope.empty() ? std::ranges::any_of(declarations, is_namesake)
-                         : !is_among(site.scope, kLibraryScopes)) {
+  const bool is_unscoped = site.scope.empty() || site.callee == "polar";
+  if (is_unscoped ? std::ranges::any_of(declarations, is_namesake)
+                  : !is_among(site.scope, kLibraryScopes)) {
     return "it may be the project's own function";
   }
   if (!kernels::is_named({.function = call.function}))
@@ -136,8 +171,7 @@ std::string obstacle_to(const Call& call, const std::vector<Site>& declarations,
   if (!call.type && call.type_name.starts_with("complex ")) {
     return "of complex functions, only exp, polar and arg are replaced";
   }
-  if (!call.type) return "its arguments are not all floats or all doubles";
-  if (call.form == CallForm::polar && site.scope.size() <= 2) return "polar needs its namespace";
+  if (!call.type) return "its types are not all float or all double";
   return "";
 }
 
@@ -146,13 +180,11 @@ std::vector<Call> calls_of(const CompiledKernel& marked, const PtxSymbols& symbo
                            const Preprocessed& source) {
   const auto own_marks = marks_of(symbols, marked.symbol);
   auto all_marks = own_marks;
-  std::map<std::size_t, std::string> sharers;
+  std::map<std::size_t, std::vector<std::string>> sharers;
   for (const std::string& kernel : symbols.kernels) {
     if (kernel == marked.symbol) continue;
     for (const auto& [site, type_lists] : marks_of(symbols, kernel)) {
-      const std::string name = demangled(kernel);
-      const std::size_t start = name.starts_with("void ") ? 5 : 0;
-      sharers[site] = name.substr(start, name.find('(') - start);
+      sharers[site].push_back(without_parameters(kernel_name(kernel)));
       all_marks[site].insert(type_lists.begin(), type_lists.end());
     }
   }
@@ -163,12 +195,18 @@ std::vector<Call> calls_of(const CompiledKernel& marked, const PtxSymbols& symbo
     for (const TypeList& types : type_lists) {
       Call call = call_at(sites.at(index), types);
       if (call.function == "arg" || !listed.insert(call.type_name).second) continue;
-      call.shared_with = sharers[index];
+      if (const auto& others = sharers[index]; !others.empty()) {
+        call.shared_with = others[0];
+        if (others.size() > 1) call.shared_with += fmt::format(" and {} more", others.size() - 1);
+      }
       call.obstacle = obstacle_to(call, declarations, source);
       // One text serves every instance of a template, so all must take the new function.
       for (const TypeList& other_types : all_marks[index]) {
-        const Call other = call_at(call.site, other_types);
-        if (call.obstacle.empty() && (!other.type || other.form != call.form)) {
+        const Call other = call_at(sites.at(index), other_types);
+        if (call.type == Type::f64 && own_marks.at(index).contains(other_types))
+          call.promoted.insert(other.promoted.begin(), other.promoted.end());
+        if (call.obstacle.empty() &&
+            (!other.type || other.form != call.form || other.site.scope != call.site.scope)) {
           call.obstacle = "the same text is also compiled for " + other.type_name;
         }
       }
@@ -178,29 +216,15 @@ std::vector<Call> calls_of(const CompiledKernel& marked, const PtxSymbols& symbo
   return calls;
 }
 
-void find_members(Parameter& parameter, const Description& description, Tokens code,
-                  int architecture, int depth = 0) {
-  const std::string type = parameter.base_type();
-  const std::vector<std::string> names = member_names(code, type);
-  if (parameter.element() != nullptr || names.empty() || depth == kMaxStructDepth) return;
-  std::vector<std::string> expressions;
-  for (const std::string& name : names) {
-    expressions.push_back(fmt::format("polytrig_any<{} >().{}", type, name));
-    expressions.push_back(
-        fmt::format("polytrig_bytes<__builtin_offsetof({}, {}) + 1>{{}}", type, name));
-  }
-  std::vector<Parameter> answers;
-  try {
-    answers = types_of(description, expressions, architecture);
-  } catch (const InputError&) {
-    return;  // With private members or bit fields, the struct can only be given as plain numbers.
-  }
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    Parameter& member = parameter.members.emplace_back(answers[2 * i]);
-    member.name = names[i];
-    member.offset = answers[2 * i + 1].bytes - 1;
-    if (member.base_type() != type)
-      find_members(member, description, code, architecture, depth + 1);
+void require_definitions(const Description& description, const PtxSymbols& symbols,
+                         const std::string& kernel) {
+  for (const std::string& symbol : symbols.reached_from(kernel)) {
+    // The driver supplies printf, malloc and the like, whose names are not mangled.
+    if (!symbols.undefined.contains(symbol) || !symbol.starts_with("_Z")) continue;
+    throw InputError(fmt::format(
+        "{} calls {}, which {} does not define. Add the file that does to the flags, as in "
+        "-include other.cu",
+        description.kernel, demangled(symbol), description.file.string()));
   }
 }
 
@@ -221,7 +245,7 @@ std::vector<Parameter> variables_of(const Description& description, const PtxSym
   std::vector<Parameter> variables = types_of(description, names, architecture);
   for (std::size_t i = 0; i < names.size(); ++i) variables[i].name = names[i];
   std::erase_if(variables, [](const Parameter& variable) {
-    return variable.is_pointer() || variable.type.starts_with(variable.base_type() + " const");
+    return !variable.is_pointer() && variable.type.starts_with(variable.base_type() + " const");
   });
   return variables;
 }
@@ -247,16 +271,17 @@ Survey survey_kernel(const Description& description, int architecture) {
   }
   const CompiledKernel marked = compile_with_marks(description, survey.source, sites, architecture);
   const PtxSymbols symbols = read_ptx_symbols(marked.ptx);
+  require_definitions(description, symbols, marked.symbol);
+  survey.launch = launch_needs(marked.ptx, symbols, marked.symbol);
   survey.calls = calls_of(marked, symbols, sites, declarations, survey.source);
 
   const std::vector<Token> code = tokenize(survey.source.code);
   survey.parameters = marked.parameters;
-  const auto names = parameter_names(code, description.kernel, survey.parameters.size());
+  const auto names = parameter_names(code, description.kernel, survey.parameters);
   for (std::size_t i = 0; i < names.size(); ++i) survey.parameters[i].name = names[i];
   survey.variables = variables_of(description, symbols, marked.symbol, code, architecture);
-  for (auto* list : {&survey.parameters, &survey.variables}) {
-    for (Parameter& item : *list) find_members(item, description, code, architecture);
-  }
+  find_layouts(survey.parameters, description, code, architecture);
+  find_layouts(survey.variables, description, code, architecture);
   return survey;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "apps/user_kernel/nvcc.hpp"
+#include "apps/user_kernel/ptx.hpp"
 
 namespace polytrig::apps::user_kernel {
 
@@ -26,8 +27,10 @@ struct Call {
   std::optional<Type> type;  ///< Empty if it is neither float nor double.
   std::string type_name;     ///< "f32", "f64", or the arguments' types.
   std::string obstacle;      ///< Why it is left alone. Empty if it can be replaced.
-  std::string shared_with;   ///< Another kernel that reaches it, if there is one.
+  std::string shared_with;   ///< The other kernels that reach it, if there are any.
   std::optional<Seen> seen;
+  /// Types of arguments that the library promotes to double, as in atan2(y, 1).
+  std::set<std::vector<std::string>> promoted;
 };
 
 struct Survey {
@@ -35,6 +38,7 @@ struct Survey {
   std::vector<Parameter> parameters;
   std::vector<Parameter> variables;  ///< The __device__ and __constant__ ones that are not const.
   std::vector<Call> calls;           ///< In the order of the files and their lines.
+  LaunchNeeds launch;
 
   /// "FILE:LINE", from the folder of the kernel's file.
   [[nodiscard]] std::string place_of(const Call& call) const;

@@ -21,19 +21,32 @@ std::size_t length_through(std::string_view text, std::string_view closing, std:
   return found == std::string_view::npos ? text.size() : found + closing.size();
 }
 
+/// Of the line break that opens `text`, or 0. For the compiler, a return alone is one too.
+std::size_t break_length(std::string_view text) {
+  return text.starts_with("\r\n") ? 2 : text.starts_with('\r') || text.starts_with('\n') ? 1 : 0;
+}
+
+int count_breaks(std::string_view text) {
+  int count = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) count += break_length(text.substr(i)) == 1 ? 1 : 0;
+  return count;
+}
+
 /// Of the backslash and line break that open `text`, or 0.
 std::size_t splice_length(std::string_view text) {
-  return text.starts_with("\\\n") ? 2 : text.starts_with("\\\r\n") ? 3 : 0;
+  const std::size_t length = text.starts_with('\\') ? break_length(text.substr(1)) : 0;
+  return length > 0 ? length + 1 : 0;
 }
 
 /// Of the space, comment or spliced line break that opens `text`, or 0.
 std::size_t gap_length(std::string_view text) {
+  if (const std::size_t length = break_length(text); length > 0) return length;
   if (std::isspace(static_cast<unsigned char>(text[0])) != 0) return 1;
   if (text.starts_with(kByteOrderMark)) return kByteOrderMark.size();
   if (text.starts_with("/*")) return length_through(text, "*/", 2);
   if (!text.starts_with("//")) return splice_length(text);
   std::size_t end = 2;
-  while (end < text.size() && text[end] != '\n') {
+  while (end < text.size() && break_length(text.substr(end)) == 0) {
     end += std::max<std::size_t>(splice_length(text.substr(end)), 1);
   }
   return end;
@@ -43,7 +56,7 @@ std::size_t gap_length(std::string_view text) {
 std::size_t quoted_length(std::string_view text) {
   std::size_t end = 1;
   while (end < text.size() && text[end] != text[0]) {
-    if (text[end] == '\n') return end;
+    if (break_length(text.substr(end)) > 0) return end;
     end += text[end] == '\\' ? std::max<std::size_t>(splice_length(text.substr(end)), 2) : 1;
   }
   return std::min(end + 1, text.size());
@@ -78,7 +91,7 @@ std::vector<Token> tokenize(std::string_view source) {
     const std::string_view rest = source.substr(next.offset);
     const std::size_t gap = gap_length(rest);
     next.text = rest.substr(0, gap > 0 ? gap : token_length(rest));
-    if (next.text == "\n") {
+    if (break_length(next.text) > 0) {
       next.directive = 0;
       next.in_macro = false;
     } else if (gap == 0) {
@@ -87,7 +100,7 @@ std::vector<Token> tokenize(std::string_view source) {
       tokens.push_back(next);
     }
     next.offset = next.end();
-    next.line += static_cast<int>(std::ranges::count(next.text, '\n'));
+    next.line += count_breaks(next.text);
   }
   return tokens;
 }

@@ -1,5 +1,7 @@
 // The user's own kernel as a workload. A point is a way to compile it: as it is, with fast math,
 // with a substitute chosen for each call, or with one for every sine and cosine of the file.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "apps/user_kernel/advice.hpp"
@@ -20,6 +22,9 @@ namespace {
 namespace user_kernel = apps::user_kernel;
 
 constexpr int kUsualSubstituteDegree = 7;
+
+/// After this many faults, the kernel is taken to bear no approximation.
+constexpr std::size_t kMaxFaultsOfSearch = 8;
 
 bool is_per_call(const std::string& method) {
   return method == "per_call" || method == "per_call+fast_math";
@@ -58,9 +63,29 @@ bool calls_sinf(const user_kernel::Survey& survey) {
   return std::ranges::any_of(survey.calls, [](const user_kernel::Call& call) {
     const user_kernel::Spelling& spelling = call.site.spelling;
     return call.seen && call.seen->runs > 0 && kernels::is_sinusoid({.function = call.function}) &&
-           spelling.unit == Unit::radians && call.type == Type::f32 &&
+           !spelling.is_intrinsic && spelling.unit == Unit::radians && call.type == Type::f32 &&
            (spelling.is_float || call.form != user_kernel::CallForm::real);
   });
+}
+
+Json fault_json(const user_kernel::CandidateFault& fault, const user_kernel::Survey& survey) {
+  Json suspects = Json::array();
+  for (const user_kernel::Suspect& suspect : fault.suspects) {
+    suspects.push_back({{"place", survey.place_of(survey.calls[suspect.call])},
+                        {"index", suspect.call},
+                        {"substitute", suspect.method},
+                        {"digits", suspect.digits}});
+  }
+  return suspects;
+}
+
+std::vector<user_kernel::Suspect> suspects_in(const Json& faults) {
+  std::vector<user_kernel::Suspect> suspects;
+  for (const Json& fault : faults) {
+    for (const Json& item : fault)
+      suspects.push_back({item.at("index"), item.at("substitute"), item.at("digits")});
+  }
+  return suspects;
 }
 
 /// What the trials of one kernel share.
@@ -103,28 +128,17 @@ class KernelTrial : public Trial {
     variant_ = std::make_unique<user_kernel::Variant>(harness_.build(header_, flags_));
   }
 
-  void search(const Progress& progress) override {
+  void search(const std::string& notes, const Progress& progress) override {
     if (!is_per_call(method_)) return;
-    auto& groups = context_.groups;
-    if (!groups)
-      groups = generate_candidates(harness_, context_.budget, context_.search_seconds, progress);
-    std::vector<std::string> other_flags = flags_;
-    std::erase(other_flags, user_kernel::kFastMathOption);
-    const user_kernel::Variant as_written = *variant_;
-    if (context_.advice_for_doubles.contains(other_flags)) {
-      adopt(context_.advice_for_doubles[other_flags], as_written);
-      if (harness_.fits(*variant_) && harness_.check(*variant_).rel_l2_error <= context_.budget) {
-        return;
-      }
-    }
-    adopt(advise(harness_, as_written, *groups, flags_, context_.budget, context_.search_seconds,
-                 progress),
-          as_written);
-    const auto is_float = [](const user_kernel::Call& call) {
-      return call.obstacle.empty() && call.type == Type::f32;
-    };
-    if (std::ranges::none_of(harness_.survey().calls, is_float) && !advice_.replacements.empty()) {
-      context_.advice_for_doubles[other_flags] = advice_;
+    if (!notes.empty()) faults_ = Json::parse(notes);
+    if (faults_.size() >= kMaxFaultsOfSearch) return;
+    try {
+      choose_substitutes(progress);
+    } catch (const user_kernel::CandidateFault& fault) {
+      faults_.push_back(fault_json(fault, harness_.survey()));
+      throw SearchLost(fmt::format("with {} at {}, {}", fault.suspects[0].method,
+                                   plain_text(faults_.back()[0]["place"]), fault.what()),
+                       json_line(faults_));
     }
   }
 
@@ -148,6 +162,30 @@ class KernelTrial : public Trial {
   std::optional<runtime::Contender> contender() override { return harness_.contender(*variant_); }
 
  private:
+  void choose_substitutes(const Progress& progress) {
+    auto& groups = context_.groups;
+    if (!groups)
+      groups = generate_candidates(harness_, context_.budget, context_.search_seconds, progress);
+    std::vector<std::string> other_flags = flags_;
+    std::erase(other_flags, user_kernel::kFastMathOption);
+    const user_kernel::Variant as_written = *variant_;
+    if (context_.advice_for_doubles.contains(other_flags) && faults_.empty()) {
+      adopt(context_.advice_for_doubles[other_flags], as_written);
+      if (harness_.fits(*variant_) && harness_.check(*variant_).rel_l2_error <= context_.budget) {
+        return;
+      }
+    }
+    adopt(advise(harness_, as_written, without_suspects(*groups, suspects_in(faults_)), flags_,
+                 context_.budget, context_.search_seconds, progress),
+          as_written);
+    const auto is_float = [](const user_kernel::Call& call) {
+      return call.obstacle.empty() && call.type == Type::f32;
+    };
+    if (std::ranges::none_of(harness_.survey().calls, is_float) && !advice_.replacements.empty()) {
+      context_.advice_for_doubles[other_flags] = advice_;
+    }
+  }
+
   void adopt(const user_kernel::Advice& advice, const user_kernel::Variant& as_written) {
     advice_ = advice;
     *variant_ =
@@ -171,6 +209,7 @@ class KernelTrial : public Trial {
     if (is_per_call(method_)) {
       json["tried"] = advice_.tried;
       json["ran_out_of_time"] = advice_.ran_out_of_time;
+      if (!faults_.empty()) json["faults"] = faults_;
     }
     return json;
   }
@@ -194,6 +233,7 @@ class KernelTrial : public Trial {
   bool has_own_flags_;
   std::string header_;
   user_kernel::Advice advice_;
+  Json faults_ = Json::array();  ///< The suspects of each fault that ended an earlier search.
   std::unique_ptr<user_kernel::Variant> variant_;
 };
 

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "apps/user_kernel/flags.hpp"
+#include "apps/user_kernel/signature.hpp"
 #include "experiments/option_axes.hpp"
 #include "support/text.hpp"
 
@@ -38,7 +39,9 @@ std::string kernel_expression(const Entry& table) {
   const std::string name = one_line_of(table.at("name"));
   std::vector<std::string> arguments;
   for (const Entry& item : table.items_of("template")) arguments.push_back(one_line_of(item));
-  return arguments.empty() ? name : fmt::format("{}<{}>", name, fmt::join(arguments, ", "));
+  if (arguments.empty()) return name;
+  const std::string stem = apps::user_kernel::without_parameters(name);
+  return fmt::format("{}<{}>{}", stem, fmt::join(arguments, ", "), name.substr(stem.size()));
 }
 
 std::string define_of(const Entry& entry) {
@@ -212,6 +215,12 @@ apps::user_kernel::Description kernel_description(const Config& config) {
   } else {
     for (const Entry& item : table.items_of("arguments"))
       description.arguments.push_back(data_of(item, position, config));
+  }
+  const Entry* globals = table.find("globals");
+  if (globals != nullptr && globals->kind == Entry::Kind::table &&
+      (globals->children.empty() || names_its_parts(*globals))) {
+    description.globals = named_data(*globals, position, config);
+    return description;
   }
   for (const Entry& item : table.items_of("globals")) {
     description.globals.push_back(data_of(item, position, config));

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "apps/user_kernel/flags.hpp"
 #include "apps/user_kernel/report.hpp"
@@ -19,6 +20,8 @@ using apps::user_kernel::Parameter;
 constexpr int kStarterSide = 1024;
 constexpr int kStarterItems = kStarterSide * kStarterSide;
 constexpr int kStarterBlock = 256;
+constexpr int kStarterColumns = 16;
+constexpr int kStarterSharedBytes = 16 * 1024;
 
 constexpr const char* kStarterText =
     R"(# The launch, the sizes and the values are guesses. Set them as your program does, best from .npy
@@ -30,50 +33,63 @@ max_rel_l2 = 1e-4  # The relative L2 error that each output may have.
 file = {file}
 name = {kernel}
 {flags}
-grid = {grid}
-block = {block}
-{arguments}{globals})";
+{launch}{arguments}{globals})";
 
 /// JSON's strings are also TOML's.
 std::string toml_string(const std::string& text) { return json_line(text); }
 
+/// What gets one line of a config: a parameter, a variable or a member.
+struct Leaf : Parameter {
+  std::size_t items = 1;  ///< In an array of structs, how many of them there are.
+  bool is_input = false;  ///< Whether it is const, or lies in an array that is.
+};
+
 bool is_leaf(const Parameter& parameter) {
-  return parameter.is_pointer() || parameter.members.empty() || parameter.type.ends_with(']');
+  if (parameter.is_array() && parameter.holds_pointers()) return true;
+  return parameter.is_pointer() || parameter.is_array() ? !parameter.is_mixed()
+                                                        : parameter.members.empty();
 }
 
-/// The parameters, with each struct that is passed by value replaced by its members.
-void add_leaves(const std::vector<Parameter>& parameters, const std::string& prefix,
-                std::vector<Parameter>& leaves) {
-  for (const Parameter& parameter : parameters) {
-    if (is_leaf(parameter)) {
-      leaves.push_back(parameter);
-      leaves.back().name.insert(0, prefix);
-    } else {
-      add_leaves(parameter.members, prefix + parameter.name + '.', leaves);
-    }
+/// The member of `owner`, with the full name and the count that it has there.
+Leaf leaf_within(const Leaf& owner, const Parameter& member) {
+  Leaf leaf{member, owner.items,
+            member.is_pointer() ? member.type.ends_with(" const*") : owner.is_input};
+  if (!owner.name.empty()) leaf.name.insert(0, owner.name + '.');
+  if (owner.is_array()) leaf.items = owner.bytes / owner.item_bytes;
+  if (owner.is_pointer()) leaf.items = owner.holds_pointers() ? 1 : kStarterItems;
+  return leaf;
+}
+
+/// The members, with each struct among them replaced by its own.
+void add_leaves(const Leaf& owner, std::vector<Leaf>& leaves) {
+  for (const Parameter& member : owner.members) {
+    const Leaf leaf = leaf_within(owner, member);
+    is_leaf(leaf) ? leaves.push_back(leaf) : add_leaves(leaf, leaves);
   }
+}
+
+std::vector<Leaf> leaves_of(const std::vector<Parameter>& parameters) {
+  std::vector<Leaf> leaves;
+  add_leaves({{.members = parameters}}, leaves);
+  return leaves;
 }
 
 /// How many numbers one item of an array holds.
 std::size_t numbers_of_item(const Parameter& pointer, const numpy::Element& element) {
-  if (!pointer.members.empty()) {
-    return (pointer.members.back().offset + pointer.members.back().bytes + element.bytes - 1) /
-           element.bytes;
-  }
+  if (pointer.item_bytes > 0) return (pointer.item_bytes + element.bytes - 1) / element.bytes;
   const std::string base = pointer.base_type();
   if (base.find("::complex<") != std::string::npos) return 2;
   const char last = base[std::min(base.find("_16a"), std::min(base.find("_32a"), base.size())) - 1];
   return last >= '1' && last <= '4' ? last - '0' : 1;
 }
 
-bool is_input_array(const Parameter& leaf) { return leaf.type.ends_with(" const*"); }
-
-bool is_count(const Parameter& leaf) {
+bool is_count(const Leaf& leaf) {
   const numpy::Element* element = leaf.element();
-  return !leaf.is_pointer() && element != nullptr && element->is_integer && element->bytes >= 4;
+  return !leaf.is_pointer() && !leaf.is_array() && !leaf.is_enumeration && leaf.items == 1 &&
+         element != nullptr && element->is_integer && element->bytes >= 4;
 }
 
-std::string guessed_data(const Parameter& leaf, const std::vector<Parameter>& leaves) {
+std::string guessed_data(const Leaf& leaf, const std::vector<Leaf>& leaves) {
   const numpy::Element* known = leaf.common_element();
   const numpy::Element& element = known != nullptr
                                       ? *known
@@ -81,15 +97,19 @@ std::string guessed_data(const Parameter& leaf, const std::vector<Parameter>& le
                                                              : leaf.bytes % 4 == 0 ? "i32"
                                                                                    : "u8");
   std::string data;
-  if (leaf.is_pointer()) {
+  if (leaf.is_pointer() || leaf.items > 1) {
     // Where no array is const, any may be an input.
-    const bool is_input = is_input_array(leaf) || std::ranges::none_of(leaves, is_input_array);
-    data = fmt::format("size = {}{}", kStarterItems * numbers_of_item(leaf, element),
+    const bool is_input = leaf.is_input || std::ranges::none_of(leaves, &Leaf::is_input);
+    const std::size_t size = leaf.is_pointer() ? kStarterItems * numbers_of_item(leaf, element)
+                                               : leaf.items * leaf.bytes / element.bytes;
+    data = fmt::format("size = {}{}", size,
                        is_input && !element.is_integer ? ", uniform = [0, 1]" : "");
   } else {
     if (leaf.bytes > element.bytes) data = fmt::format("size = {}, ", leaf.bytes / element.bytes);
     const int count = std::ranges::count_if(leaves, is_count) == 1 ? kStarterItems : kStarterSide;
-    data += fmt::format("value = {}", is_count(leaf) ? count : 1);
+    data += fmt::format("value = {}", is_count(leaf)                          ? count
+                                      : element.is_integer && leaf.is_array() ? 0
+                                                                              : 1);
   }
   return fmt::format("type = \"{}\", {}", element.name, data);
 }
@@ -101,39 +121,60 @@ std::string type_comment(const Parameter& leaf) {
 }
 
 /// For a list of arguments, where a struct is a table of its members.
-std::string listed_data(const Parameter& parameter, const std::vector<Parameter>& leaves) {
-  if (is_leaf(parameter)) return guessed_data(parameter, leaves);
+std::string listed_data(const Leaf& owner, const std::vector<Leaf>& leaves) {
+  if (is_leaf(owner)) return guessed_data(owner, leaves);
   std::vector<std::string> members;
-  for (const Parameter& member : parameter.members) {
-    members.push_back(fmt::format("{} = {{ {} }}", member.name, listed_data(member, leaves)));
+  members.reserve(owner.members.size());
+  for (const Parameter& member : owner.members) {
+    members.push_back(
+        fmt::format("{} = {{ {} }}", member.name, listed_data(leaf_within(owner, member), leaves)));
   }
   return fmt::format("{}", fmt::join(members, ", "));
 }
 
-std::string arguments_text(const std::vector<Parameter>& parameters) {
-  std::vector<Parameter> leaves;
-  add_leaves(parameters, "", leaves);
-  const bool has_names = std::ranges::count(parameters, "", &Parameter::name) == 0;
-  std::string text = has_names ? "\n[kernel.arguments]\n" : "arguments = [\n";
-  for (const Parameter& leaf : has_names ? leaves : parameters) {
-    text += has_names
-                ? fmt::format("{} = {{ {} }}  {}\n", leaf.name, guessed_data(leaf, leaves),
-                              type_comment(leaf))
-                : fmt::format("  {{ {} }},  {}\n", listed_data(leaf, leaves), type_comment(leaf));
+std::string named_lines(const std::vector<Leaf>& leaves, std::string_view opening) {
+  std::string text;
+  for (const Leaf& leaf : leaves) {
+    text += fmt::format("{}{} = {{ {} }}  {}\n", opening, leaf.name, guessed_data(leaf, leaves),
+                        type_comment(leaf));
   }
-  return has_names ? text : text + "]\n";
+  return text;
 }
 
-std::string globals_text(const std::vector<Parameter>& variables) {
-  if (variables.empty()) return "";
-  std::string text =
-      "\n# The kernel uses these variables. Move those that your host code sets into [kernel].\n# "
-      "globals = [\n";
-  for (const Parameter& variable : variables) {
-    text += fmt::format("#   {{ name = {}, {} }},  {}\n", toml_string(variable.name),
-                        guessed_data(variable, {}), type_comment(variable));
+std::string arguments_text(const std::vector<Parameter>& parameters) {
+  const std::vector<Leaf> leaves = leaves_of(parameters);
+  if (std::ranges::count(parameters, "", &Parameter::name) == 0)
+    return "\n[kernel.arguments]\n" + named_lines(leaves, "");
+  std::string text = "arguments = [\n";
+  for (const Parameter& parameter : parameters) {
+    text += fmt::format("  {{ {} }},  {}\n", listed_data(leaf_within({}, parameter), leaves),
+                        type_comment(parameter));
   }
-  return text + "# ]\n";
+  return text + "]\n";
+}
+
+std::string globals_text(std::vector<Parameter> variables) {
+  if (variables.empty()) return "";
+  for (Parameter& variable : variables) {
+    if (variable.name.find(':') != std::string::npos) variable.name = toml_string(variable.name);
+  }
+  return "\n# The kernel uses these variables. Take the # from those that your host code sets.\n"
+         "[kernel.globals]\n" +
+         named_lines(leaves_of(variables), "# ");
+}
+
+std::string launch_text(const apps::user_kernel::LaunchNeeds& needs) {
+  const int block =
+      static_cast<int>(std::bit_floor<unsigned>(std::min(kStarterBlock, needs.max_threads)));
+  const int columns = std::min(block, kStarterColumns);
+  const int rows = block / columns;
+  return (needs.has_rows ? fmt::format("grid = [{}, {}]\nblock = [{}, {}]\n",
+                                       kStarterSide / columns, kStarterSide / rows, columns, rows)
+                         : fmt::format("grid = {}\nblock = {}\n", kStarterItems / block, block)) +
+         (needs.has_dynamic_shared_memory
+              ? fmt::format("shared_bytes = {}  # For its extern __shared__ array.\n",
+                            kStarterSharedBytes)
+              : "");
 }
 
 }  // namespace
@@ -159,13 +200,12 @@ Starter kernel_starter(const StarterRequest& request) {
 
   const user_kernel::Survey survey =
       survey_kernel(description, user_kernel::architecture_to_compile_for());
-  return {
-      fmt::format(kStarterText, fmt::arg("file", toml_string(proximate(request.file, folder))),
-                  fmt::arg("kernel", toml_string(request.kernel)), fmt::arg("flags", flags),
-                  fmt::arg("grid", kStarterItems / kStarterBlock), fmt::arg("block", kStarterBlock),
-                  fmt::arg("arguments", arguments_text(survey.parameters)),
-                  fmt::arg("globals", globals_text(survey.variables))),
-      user_kernel::calls_table(calls_json(survey))};
+  return {fmt::format(kStarterText, fmt::arg("file", toml_string(proximate(request.file, folder))),
+                      fmt::arg("kernel", toml_string(request.kernel)), fmt::arg("flags", flags),
+                      fmt::arg("launch", launch_text(survey.launch)),
+                      fmt::arg("arguments", arguments_text(survey.parameters)),
+                      fmt::arg("globals", globals_text(survey.variables))),
+          user_kernel::calls_table(calls_json(survey))};
 }
 
 }  // namespace polytrig::experiments

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "apps/user_kernel/flags.hpp"
 #include "apps/user_kernel/report.hpp"
@@ -174,6 +175,22 @@ std::string header_text(const Json& details, const std::filesystem::path& header
   return text;
 }
 
+/// A kernel that a small error can stop may also be stopped by the advice, on other data.
+std::string faults_text(const std::vector<Json>& records) {
+  std::set<std::string> places;
+  for (const Json& record : records) {
+    if (!succeeded(record)) continue;
+    for (const Json& fault : record["details"].value("faults", Json::array())) {
+      for (const Json& suspect : fault) places.insert(suspect.value("place", ""));
+    }
+  }
+  if (places.empty()) return "";
+  return fmt::format(
+      "Take care: with some substitutes at {}, the kernel faulted or did not end.\n"
+      "They were dropped, but on other data a smaller error may do the same.\n",
+      fmt::join(places, ", "));
+}
+
 }  // namespace
 
 Recommendation recommend(const std::vector<Json>& records, double budget,
@@ -235,6 +252,7 @@ Recommendation recommend(const std::vector<Json>& records, double budget,
   };
   if (std::ranges::any_of(records, was_cut_short))
     text += "The search ran out of time; search_seconds gives it more.\n";
+  text += faults_text(records);
   text.pop_back();
   result.text = text;
   return result;

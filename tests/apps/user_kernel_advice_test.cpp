@@ -51,6 +51,21 @@ TEST(CallSites, OnlyCallsCount) {
               ElementsAre("tanf", "atan2"));
 }
 
+TEST(CallSites, SpacesParenthesesAndTemplateArgumentsHideNoCall) {
+  const std::string source =
+      "// a\r#define F ::cos(x)\rreturn(sinf)(x) + std :: log(x) + thrust::polar<T, a::b<T>>(r, x)"
+      " + f(tan)(x) + (exp < 2) + (arg < n && m > (x));";
+  EXPECT_THAT(callees_in(source), ElementsAre("::cos", "sinf", "std::log", "thrust::polar"));
+  Survey survey{.source = {.files = {{.text = source}}}};
+  Replacements replacements;
+  for (const Site& site : find_sites(source, 0, {})) {
+    replacements[survey.calls.size()].function = "sincos";
+    survey.calls.push_back({.site = site, .function = "sincos", .type = Type::f32});
+  }
+  EXPECT_THAT(rewrite(survey, "k(int)", replacements).files[0].text,
+              HasSubstr("F k_cos_2(x)\rreturn k_sin_3(x) + k_log_3(x) + k_polar_3(r, x)"));
+}
+
 TEST(ProjectFlags, KeepWhatShapesDeviceCode) {
   Description description;
   add_flags(description,
@@ -219,6 +234,26 @@ TEST(CallCandidates, ACallThatAnotherKernelSharesIsAlwaysGuarded) {
   }
 }
 
+TEST(CallFaults, ASuspectTakesTheCoarserCandidatesOfItsCallWithIt) {
+  const auto groups = call_groups(
+      {.calls = {seen_call("log", Type::f32, 1, 9), seen_call("atan", Type::f32, 0, 9)}}, "k", 1e-4,
+      forwarding_header);
+  const Replacement& fine = groups[1].candidates.at(0).replacement;
+  const Replacement& coarse = groups[0].candidates.at(3).replacement;
+  ASSERT_EQ(coarse.method, "within 1e-4");
+  Alibis alibis;
+  alibis.add({{1, fine}});
+  const auto left = without_suspects(groups, alibis.suspects_in({{0, coarse}, {1, fine}}));
+  std::vector<std::string> methods;
+  for (const Candidate& candidate : left[0].candidates)
+    methods.push_back(candidate.replacement.method);
+  EXPECT_THAT(methods, ElementsAre("__logf", "within 1e-6", "within 1e-5"));
+  EXPECT_EQ(left[1].candidates.size(), groups[1].candidates.size());
+
+  alibis.add({{0, coarse}});
+  EXPECT_EQ(alibis.suspects_in({{0, coarse}, {1, fine}}).size(), 2);
+}
+
 TEST(CallRanges, TheFasterVersionForEveryArgumentIsAdvisedOrOffered) {
   const auto groups =
       call_groups({.calls = {seen_call("atan", Type::f32, 0, 9)}}, "k", 1e-4, forwarding_header);
@@ -259,12 +294,13 @@ TEST(CallPatch, ChangesOnlyTheMeasuredCallsAndCompiles) {
   write_file(folder.path() / "my terms.cuh",
              "#define ANGLE(x) atan2(x, x + 2)\n"
              "template <class T> __host__ __device__ T term(T x) { return ANGLE(x); }");
-  write_file(folder.path() / "k.cu",
-             "\xEF\xBB\xBF#include \"my terms.cuh\"\r\n"
-             "__global__ void k(float* x, double* y) {\r\n"
-             "  sincospi(y[0], y + 1, y + 2);\r\n"
-             "  x[0] = sinf(x[1]) + term(x[2]) + term(y[3]) + powf(x[3], x[4]);\r\n}\r\n" +
-                 bystander + "double on_host() { return ANGLE(1) + ANGLE(1.0L); }");
+  write_file(
+      folder.path() / "k.cu",
+      "\xEF\xBB\xBF#include \"my terms.cuh\"\r\n"
+      "__global__ void k(float* x, double* y) {\r\n"
+      "  sincospi(y[0], y + 1, y + 2);\r\n"
+      "  x[0] = sinf(x[1]) + term(x[2]) + term(y[3]) + powf(x[3], x[4]) + atan(int(*x));\r\n}\r\n" +
+          bystander + "double on_host() { return ANGLE(1) + ANGLE(1.0L); }");
   const Description description{.file = folder.path() / "k.cu", .kernel = "k"};
   Survey survey = survey_kernel(description, architecture_to_compile_for());
   for (Call& call : survey.calls) call.seen = Seen{1000, -2, 2};
@@ -277,7 +313,7 @@ TEST(CallPatch, ChangesOnlyTheMeasuredCallsAndCompiles) {
       replacement.definitions += unlimited->definitions;
     }
   }
-  EXPECT_EQ(replacements.size(), 4);
+  EXPECT_EQ(replacements.size(), 5);
 
   const Patch patch = make_patch(survey, "k", rewrite(survey, "k", replacements));
   write_file(folder.path() / "advice.patch", patch.text);

@@ -80,6 +80,29 @@ TEST(UserKernel, RefusesArgumentsThatDoNotFit) {
   EXPECT_REFUSED(bound({.element = &element_named("f64"), .size = 2}, {"float*", 8}), "not f64");
 }
 
+/// A pointer to `struct { float x; char kind; }`.
+Parameter pointer_to_atoms() {
+  return {.type = "Atom*",
+          .bytes = 8,
+          .members = {{"float", 4, "x", 0}, {"char", 1, "kind", 4}},
+          .item_bytes = 8};
+}
+
+numpy::Array atoms(const std::vector<double>& x, const std::vector<double>& kinds) {
+  return bound({.members = {{.name = "kind", .values = kinds}, {.name = "x", .values = x}}},
+               pointer_to_atoms());
+}
+
+TEST(UserKernel, AnArrayOfStructsIsGivenAndComparedByMember) {
+  const std::string rest("\7\0\0\0", 4);
+  EXPECT_EQ(atoms({1, 2}, {7}).bytes,
+            float_array({1}, {1}).bytes + rest + float_array({2}, {1}).bytes + rest);
+  EXPECT_REFUSED(atoms({1, 2, 3}, {7, 8}), "kind is given for 2 items, but another member for 3");
+  const Deviation deviation =
+      deviation_of(atoms({3, 4.5}, {100}), atoms({3, 4}, {100}), pointer_to_atoms());
+  EXPECT_DOUBLE_EQ(deviation.rel_l2_error, 0.1);
+}
+
 TEST(UserKernel, RandomArraysFollowTheirSeedAndDistribution) {
   Data data{.size = 10000, .normal = {{5, 2}}, .seed = 1};
   const numpy::Array normal = bound(data, {"double*", 8});

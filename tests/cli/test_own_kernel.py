@@ -149,7 +149,7 @@ class TestOnGpu:
     def test_a_kernel_without_such_calls_skips_their_substitutes(self, polytrig, project):
         report = polytrig.json("run", project(SOURCE.replace("::sinf", "__sinf")))
         assert [record["status"] for record in report["records"]] == ["ok", "skipped"]
-        assert "left alone: it is an intrinsic already" in report["conclusion"]
+        assert [call["call"] for call in report["records"][0]["details"]["calls"]] == ["__sinf"]
 
     def test_the_recommended_header_compiles_with_the_unedited_file(self, polytrig, tmp_path):
         folder = shutil.copytree(EXAMPLES / "hologram", tmp_path / "hologram")

@@ -95,7 +95,9 @@ def test_every_call_is_listed_without_a_gpu(polytrig, kernel):
     terms = [
         "sin(t) + std::atan2(t, a) + cuda::std::sinf(t) + sinpif(t) + sin(1e4 * t) + SIN(t)",
         COMPLEX_TERMS,
-        "powf(t, a) + __cosf(t) + cos(k) + thrust::sin(thrust::complex<float>(t, a)).real()",
+        "__cosf(t) + cos(k) + std :: log(t) + (sinf)(t) + thrust::arg(thrust::complex<float>(t))",
+        "powf(t, a) + thrust::sin(thrust::complex<float>(t, a)).real()",
+        "thrust::polar(1.0, t).real() + cuda::std::polar<double>(a, t).real()",
     ]
     source = summing(" +\n".join(terms), COMPLEX_HEADERS + "\n#define SIN sinf") + BYSTANDER
     rows = call_rows(polytrig.refusal("run", kernel(source), env=NO_GPU))
@@ -108,11 +110,16 @@ def test_every_call_is_listed_without_a_gpu(polytrig, kernel):
         ["k.cu:9", "SIN", "f32"],
         ["k.cu:10", "thrust::polar", "f32"],
         ["k.cu:10", "cuda::std::exp", "complex f32"],
+        ["k.cu:11", "__cosf", "f32"],
+        ["k.cu:11", "cos", "f64"],
+        ["k.cu:11", "std::log", "f32"],
+        ["k.cu:11", "sinf", "f32"],
+        ["k.cu:11", "thrust::arg", "complex f32"],
     ]
-    assert {row[1]: row[3].removeprefix("left alone: ") for row in rows[8:]} == {
+    assert {row[1]: row[3].removeprefix("left alone: ") for row in rows[13:]} == {
         "powf": "generate does not know pow",
-        "__cosf": "it is an intrinsic already",
-        "cos": "its arguments are not all floats or all doubles",
+        "thrust::polar": "its types are not all float or all double",
+        "cuda::std::polar": "its types are not all float or all double",
         "thrust::sin": "of complex functions, only exp, polar and arg are replaced",
     }
 
@@ -131,7 +138,7 @@ def test_init_writes_a_config_that_matches_the_kernel(polytrig, tmp_path):
         ("scale", "f32"),
     ]
     assert 'flags = "-O3 -use_fast_math"' in config
-    assert '{ name = "shift", type = "f32"' in config
+    assert '# shift = { type = "f32"' in config
     assert "its arguments match" in polytrig.refusal("run", "measured.toml", env=NO_GPU)
     assert "exists already" in polytrig.refusal("init", "k.cu", "measured")
 
@@ -189,15 +196,19 @@ class TestOnGpu:
             ("sin(t) + std::sin(t) + cuda::std::sinf(t)", "#include <cuda/std/cmath>"),
             (COMPLEX_TERMS, COMPLEX_HEADERS),
             ("sinpif(t)", ""),
+            (
+                "arg(polar(a, t)) + atan2(t, 2)",
+                "#include <thrust/complex.h>\nusing namespace thrust;",
+            ),
             ("sin(1e4 * t)", ""),
         ],
-        ids=["overloads", "complex", "half_turns", "double"],
+        ids=["overloads", "complex", "half_turns", "arg_and_promoted", "double"],
     )
     def test_each_spelling_is_replaced(self, polytrig, kernel, term, includes):
         config = kernel(summing(term, includes), 'method = "per_call"\nmax_rel_l2 = 1e-3')
         (record,) = polytrig.json("run", config)["records"]
         calls = record["details"]["calls"]
-        assert len(calls) == term.count(" + ") + 1
+        assert len(calls) == len(re.findall(r"(?:sin\w*|polar|exp|arg|atan2)\(", term))
         assert all("substitute" in call and call["runs"] == 256 * THREADS for call in calls)
         assert 0 < record["errors"]["rel_l2"] <= 1e-3
 

@@ -1,0 +1,147 @@
+"""Kernels as projects really have them: overloaded, with structs, in several files, fragile."""
+
+import shutil
+
+import pytest
+
+pytestmark = pytest.mark.skipif(not shutil.which("nvcc"), reason="nvcc is not on PATH")
+
+NO_GPU = {"CUDA_VISIBLE_DEVICES": "-1"}
+
+OVERLOADED = """\
+__global__ void k(float* single, int n) { single[n] = sinf(single[0]); }
+__global__ void __launch_bounds__(64) k(double* wide, int m) {
+  extern __shared__ double tile[];
+  tile[m] = wide[blockIdx.y];
+  wide[m] = cos(tile[0]);
+}
+__global__ void other() {}
+"""
+WITH_STRUCTS = """\
+struct Point { float x; };
+struct Atom : Point { enum Kind { kLight, kHeavy }; Kind kind; double phase; };
+struct Job { const float* gains; int count; };
+struct Settings { int shift; float scale; };
+__constant__ Settings settings;
+__device__ float* totals;
+__global__ void k(Atom* atoms, const Job* job) {
+  if (threadIdx.x >= job->count) return;
+  Atom& atom = atoms[threadIdx.x];
+  atom.phase = 1e9;
+  atom.x = sinf(atom.x * settings.scale + settings.shift + atom.kind);
+  totals[threadIdx.x] = cosf(job->gains[threadIdx.x]);
+}
+"""
+STRUCTS_CONFIG = """\
+workload = "kernel"
+method = ["original", "poly:3"]
+rounds = 3
+[kernel]
+file = "k.cu"
+name = "k"
+grid = 1
+block = 32
+[kernel.arguments]
+atoms = { x = [1, 2, 3], kind = [0, 0, 1], phase = 0 }
+job = { gains = [0, 0.001, 0.002, 9], count = 3 }
+[kernel.globals]
+settings = { shift = 10, scale = 2 }
+totals = { size = 3 }
+"""
+# The first thread checks its arctangents against the library's, under a name that is not replaced.
+FRAGILE = """\
+#define PASTE(a, b) a##b
+__global__ void k(float* y) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = 0;
+  for (int k = 1; k <= 256; ++k) {
+    const float x = 0.01f * k + 1e-9f * i, angle = atanf(x);
+    if (i == 0 && fabsf(angle - PASTE(at, anf)(x)) > 1.2e-5f) { FAIL break; }
+    sum += angle;
+  }
+  y[i] = sum;
+}
+"""
+FRAGILE_CONFIG = """\
+workload = "kernel"
+method = "per_call"
+rounds = 3
+[kernel]
+file = "k.cu"
+name = "k"
+grid = 1024
+block = 256
+time_limit = 2
+arguments = [{ size = 262144 }]
+"""
+
+
+def test_an_overload_is_picked_by_its_types_and_gets_its_launch(polytrig, tmp_path):
+    (tmp_path / "k.cu").write_bytes(OVERLOADED.replace("\n", "\r").encode())
+    message = polytrig.refusal("init", "k.cu", "k", env=NO_GPU)
+    assert message.rstrip().endswith("The file has:\n  k(float*, int)\n  k(double*, int)")
+    listing = polytrig("init", "k.cu", "k(double*, int)", env=NO_GPU).stdout
+    assert "k.cu:5  cos" in listing and "sinf" not in listing
+    config = (tmp_path / "k.toml").read_text()
+    assert "grid = [64, 256]\nblock = [16, 4]\nshared_bytes = " in config
+    assert 'wide = { type = "f64"' in config
+
+
+def test_a_function_from_another_file_is_asked_for(polytrig, tmp_path):
+    (tmp_path / "k.cu").write_text(
+        '__device__ float f(float);\n__global__ void k(float* x) { *x = f(*x); printf("!"); }'
+    )
+    (tmp_path / "f.cu").write_text("__device__ float f(float x) { return tanf(x); }")
+    init = ("init", "k.cu", "k")
+    message = polytrig.refusal(*init, "--flags=-include stdio.h", env=NO_GPU)
+    assert "k calls f(float), which k.cu does not define" in message
+    assert "f.cu:1  tanf" in polytrig(*init, "--flags=-include stdio.h,f.cu", env=NO_GPU).stdout
+
+
+def test_init_names_the_members_of_structs_in_arrays_and_variables(polytrig, tmp_path):
+    (tmp_path / "k.cu").write_text(WITH_STRUCTS)
+    polytrig("init", "k.cu", "k", env=NO_GPU)
+    config = tmp_path / "k.toml"
+    text = config.read_text()
+    for line in [
+        'atoms.x = { type = "f32", size = 1048576 }',
+        'atoms.kind = { type = "i32", size = 1048576 }',
+        'job.count = { type = "i32", value = 1048576 }',
+        '# settings.scale = { type = "f32", value = 1 }',
+        '# totals = { type = "f32", size = 1048576',
+    ]:
+        assert line in text
+    config.write_text(text.replace("# settings", "settings").replace("# totals", "totals"))
+    assert "its arguments match" in polytrig.refusal("run", config, env=NO_GPU)
+
+
+@pytest.mark.usefixtures("gpu")
+class TestOnGpu:
+    def test_structs_behind_pointers_and_in_variables_get_their_members(self, polytrig, tmp_path):
+        (tmp_path / "k.cu").write_text(WITH_STRUCTS)
+        (tmp_path / "k.toml").write_text(STRUCTS_CONFIG)
+        original, coarse = polytrig.json("run", "k.toml")["records"]
+        assert [(call["runs"], call["arguments"]) for call in original["details"]["calls"]] == [
+            (3, [12, 17]),
+            (3, pytest.approx([0, 0.002])),
+        ]
+        assert original["errors"]["rel_l2"] < 1e-6
+        assert 1e-3 < coarse["errors"]["rel_l2"] < 1
+
+    @pytest.mark.parametrize(
+        "failure",
+        ["__trap();", "for (const long long t = clock64(); clock64() - t < 8000000000;) {}"],
+        ids=["fault", "no_end"],
+    )
+    def test_a_search_outlives_the_candidates_that_stop_the_kernel(
+        self, polytrig, tmp_path, failure
+    ):
+        (tmp_path / "k.cu").write_text(FRAGILE.replace("FAIL", failure))
+        (tmp_path / "k.toml").write_text(FRAGILE_CONFIG)
+        report = polytrig.json("run", "k.toml")
+        (record,) = report["records"]
+        assert [
+            [suspect["place"] for suspect in fault] for fault in record["details"]["faults"]
+        ] == [["k.cu:6"]]
+        assert record["details"]["calls"][0]["substitute"] in ("within 1e-5", "within 1e-6")
+        assert "at k.cu:6, the kernel faulted or did not end" in report["conclusion"]
