@@ -8,6 +8,7 @@
 #include "apps/embedded.hpp"
 #include "apps/user_kernel/declarations.hpp"
 #include "apps/user_kernel/layout.hpp"
+#include "apps/user_kernel/namesakes.hpp"
 #include "kernels/families/family.hpp"
 #include "polytrig/error.hpp"
 #include "runtime/device.hpp"
@@ -154,18 +155,12 @@ Call call_at(const Site& site, const TypeList& types) {
   return call;
 }
 
-std::string obstacle_to(const Call& call, const std::vector<Site>& declarations,
-                        const Preprocessed& source) {
+std::string obstacle_to(const Call& call, const Preprocessed& source) {
   const Site& site = call.site;
   if (source.other_macros.contains(site.callee.substr(site.callee.rfind(':') + 1))) {
     return "it is a macro that does not always name one function";
   }
-  const auto is_namesake = [&](const Site& own) { return own.callee == site.callee; };
-  const bool is_unscoped = site.scope.empty() || site.callee == "polar";
-  if (is_unscoped ? std::ranges::any_of(declarations, is_namesake)
-                  : !is_among(site.scope, kLibraryScopes)) {
-    return "it may be the project's own function";
-  }
+  if (!site.scope.empty() && !is_among(site.scope, kLibraryScopes)) return kOwnFunctionObstacle;
   if (!kernels::is_named({.function = call.function}))
     return "generate does not know " + call.function;
   if (!call.type && call.type_name.starts_with("complex ")) {
@@ -176,8 +171,7 @@ std::string obstacle_to(const Call& call, const std::vector<Site>& declarations,
 }
 
 std::vector<Call> calls_of(const CompiledKernel& marked, const PtxSymbols& symbols,
-                           const std::vector<Site>& sites, const std::vector<Site>& declarations,
-                           const Preprocessed& source) {
+                           const std::vector<Site>& sites, const Preprocessed& source) {
   const auto own_marks = marks_of(symbols, marked.symbol);
   auto all_marks = own_marks;
   std::map<std::size_t, std::vector<std::string>> sharers;
@@ -199,7 +193,7 @@ std::vector<Call> calls_of(const CompiledKernel& marked, const PtxSymbols& symbo
         call.shared_with = others[0];
         if (others.size() > 1) call.shared_with += fmt::format(" and {} more", others.size() - 1);
       }
-      call.obstacle = obstacle_to(call, declarations, source);
+      call.obstacle = obstacle_to(call, source);
       // One text serves every instance of a template, so all must take the new function.
       for (const TypeList& other_types : all_marks[index]) {
         const Call other = call_at(sites.at(index), other_types);
@@ -219,8 +213,9 @@ std::vector<Call> calls_of(const CompiledKernel& marked, const PtxSymbols& symbo
 void require_definitions(const Description& description, const PtxSymbols& symbols,
                          const std::string& kernel) {
   for (const std::string& symbol : symbols.reached_from(kernel)) {
-    // The driver supplies printf, malloc and the like, whose names are not mangled.
-    if (!symbols.undefined.contains(symbol) || !symbol.starts_with("_Z")) continue;
+    const bool is_the_drivers = is_among(symbol, "vprintf malloc free") ||
+                                symbol.starts_with("__") || symbol.starts_with("cuda");
+    if (!symbols.undefined.contains(symbol) || is_the_drivers) continue;
     throw InputError(fmt::format(
         "{} calls {}, which {} does not define. Add the file that does to the flags, as in "
         "-include other.cu",
@@ -273,7 +268,8 @@ Survey survey_kernel(const Description& description, int architecture) {
   const PtxSymbols symbols = read_ptx_symbols(marked.ptx);
   require_definitions(description, symbols, marked.symbol);
   survey.launch = launch_needs(marked.ptx, symbols, marked.symbol);
-  survey.calls = calls_of(marked, symbols, sites, declarations, survey.source);
+  survey.calls = calls_of(marked, symbols, sites, survey.source);
+  hold_back_namesakes(survey, declarations, description, architecture);
 
   const std::vector<Token> code = tokenize(survey.source.code);
   survey.parameters = marked.parameters;

@@ -98,6 +98,20 @@ def test_a_function_from_another_file_is_asked_for(polytrig, tmp_path):
     assert "f.cu:1  tanf" in polytrig(*init, "--flags=-include stdio.h,f.cu", env=NO_GPU).stdout
 
 
+def test_only_the_calls_that_reach_a_namesake_are_left_alone(polytrig, tmp_path):
+    (tmp_path / "k.cu").write_text("""struct Degrees {
+      static __device__ float sin(float x) { return sinpif(x / 180); }
+      static __device__ float twice(float x) { return 2 * sin(x); }
+    };
+    namespace { __global__ void k(float* x) { x[0] = sin(x[1]) + Degrees::twice(x[2]); } }""")
+    lines = polytrig("init", "k.cu", "k", env=NO_GPU).stdout.splitlines()
+    assert [line.split("  ")[-1].strip() for line in lines[1:4]] == [
+        "can be replaced",
+        "left alone: it may be the project's own function",
+        "can be replaced",
+    ]
+
+
 def test_init_names_the_members_of_structs_in_arrays_and_variables(polytrig, tmp_path):
     (tmp_path / "k.cu").write_text(WITH_STRUCTS)
     polytrig("init", "k.cu", "k", env=NO_GPU)
