@@ -146,6 +146,7 @@ class KernelTrial : public Trial {
     const user_kernel::Deviation deviation = harness_.check(*variant_);
     const Json errors = {{"rel_l2", significant(deviation.rel_l2_error, 4)},
                          {"max_abs", significant(deviation.max_abs_error, 4)},
+                         {"meets_budget", deviation.rel_l2_error <= context_.budget},
                          {"check", "full"},
                          {"how", "measured"}};
     if ((method_ == "original" || method_ == "fast_math") && !has_own_flags_) {

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,7 +85,7 @@ class Point:
     @property
     def family(self) -> str:
         """The method without its degree."""
-        return str(self.details.get("family", self.name))
+        return str(self.details.get("family", re.sub(r":\w+", "", self.name)))
 
     @property
     def is_best(self) -> bool:

@@ -139,7 +139,7 @@ def draw_front(axes: Axes, points: Sequence[Point], baseline: str | None = None)
         color=GREY,
         linewidth=0.8,
         zorder=1,
-        label="front",
+        label="front" if len(front) > 1 else None,
     )
     failing = [(e.median, s.median) for p, e, s in placed if p.fails]
     if failing:
@@ -161,7 +161,7 @@ def draw_front(axes: Axes, points: Sequence[Point], baseline: str | None = None)
 
 
 def _name_points(axes: Axes, placed: Sequence[Placed], front: Sequence[Placed]) -> None:
-    """A short name says only what the legend does not, such as the degree."""
+    """A short name says only what the legend does not, such as the degree. Tables keep theirs."""
     points = [point for point, _, _ in placed]
     settings = [axis for axis in varied_axes(points) if axis not in ("method", "degree", "type")]
     if len({point.parameters.get("reduction") for point in points} - {None}) == 1:
@@ -169,7 +169,8 @@ def _name_points(axes: Axes, placed: Sequence[Placed], front: Sequence[Placed]) 
 
     def label(item: Placed, in_full: bool) -> Label:
         point, error, speed = item
-        name = point.title if in_full or point.is_best else point.name.partition(":")[2]
+        in_full = in_full or point.is_best or "table" in point.family
+        name = point.title if in_full else point.name.partition(":")[2]
         text = ", ".join(filter(None, (name or point.name, settings_text(point, settings))))
         return Label(text, (error, speed), look_of(point.series).colour, point.fails)
 

@@ -15,6 +15,8 @@ JOB_AXES = (
 )
 # In other workloads `terms` and `unit` say how a function is computed.
 SUM_JOB_AXES = (*JOB_AXES, "terms", "columns", "turns", "double", "sign", "unit", "adjoint")
+# The name of a generated function, such as poly:3ulp, already says these.
+BUDGET_AXES = ("max_abs_error", "max_error", "max_ulp")
 # A simulated unit sets all three, and a label has no room for their full names.
 SHORT_NAMES = {"sfu_latency": "latency", "sfu_interval": "interval", "sfu_energy": "energy"}
 
@@ -45,7 +47,8 @@ def value_text(value: Value) -> str:
 
 def settings_text(point: Point, axes: Iterable[str]) -> str:
     """The point's values on these axes. Only numbers and switches need their axis named."""
-    values = ((axis, point.parameters[axis]) for axis in axes if axis in point.parameters)
+    said = BUDGET_AXES if point.workload == "calls" else ()
+    values = ((a, point.parameters[a]) for a in axes if a in point.parameters and a not in said)
     return ", ".join(
         value if isinstance(value, str) else f"{SHORT_NAMES.get(axis, axis)} {value_text(value)}"
         for axis, value in values

@@ -125,6 +125,17 @@ def test_a_series_keeps_its_colour_whatever_stands_beside_it():
     assert together[3].marker != together[4].marker
 
 
+def test_a_sums_method_has_the_colour_of_its_family(results):
+    line = record("a", 1, workload="sum", details={"name": "__sinf+table16:0"})
+    assert load_points(results(line))[0].series == "__sinf+table16"
+
+
+def test_a_table_off_a_crowded_front_keeps_its_full_name(results, axes):
+    crowd = [record(f"poly:{degree}", 5 + degree, 1e-6) for degree in range(1, 18)]
+    speed.draw_front(axes, load_points(results(*crowd, record("table16:0", 40, 1e-3))))
+    assert {"table16:0", "17"} <= {text.get_text() for text in axes.texts}
+
+
 def test_a_failing_method_is_marked_in_the_bars(results, axes):
     rule = {"errors": {"rel_l2": 1e-2, "passes_tolerance": False}}
     budget = {"errors": {**rule["errors"], "meets_budget": True}}
