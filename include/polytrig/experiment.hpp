@@ -35,7 +35,8 @@ struct ExperimentResult {
 };
 
 /// A point's kernel faulted, and CUDA cannot be used again in this process. The point is recorded
-/// as failed. A new process continues from there if it sets `keep_failures`.
+/// as failed, unless it is a search that can do without the candidate at fault. A new process
+/// continues from there if it sets `keep_failures`.
 class GpuLost : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -157,5 +157,5 @@ class TestOnGpu:
         assert [
             [suspect["place"] for suspect in fault] for fault in record["details"]["faults"]
         ] == [["k.cu:6"]]
-        assert record["details"]["calls"][0]["substitute"] in ("within 1e-5", "within 1e-6")
+        assert record["details"]["tried"] > 1
         assert "at k.cu:6, the kernel faulted or did not end" in report["conclusion"]
