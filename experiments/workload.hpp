@@ -25,8 +25,8 @@ class Skip : public InputError {
 /// recorded. A new process searches again, and is given the notes.
 class SearchLost : public std::runtime_error {
  public:
-  SearchLost(const std::string& reason, std::string notes)
-      : std::runtime_error(reason), notes(std::move(notes)) {}
+  SearchLost(const std::string& reason, std::string for_next_search)
+      : std::runtime_error(reason), notes(std::move(for_next_search)) {}
 
   std::string notes;
 };

@@ -7,6 +7,8 @@
 namespace polytrig::apps::user_kernel {
 namespace {
 
+constexpr std::size_t kMaxListedKernels = 12;
+
 constexpr std::string_view kAttributeWords = "__attribute__ alignas __align__ decltype";
 constexpr std::string_view kQualifierWords =
     "const volatile struct typename __restrict__ __restrict";
@@ -119,6 +121,23 @@ std::vector<std::string_view> base_names(Tokens list) {
 std::string_view bare_name(std::string_view name) {
   name = name.substr(0, name.find_first_of("<("));
   return trim(name.substr(name.rfind(':') + 1));
+}
+
+std::string kernels_text(std::vector<std::string> symbols, const std::string& kernel) {
+  std::vector<std::string> names = std::move(symbols);
+  std::ranges::transform(names, names.begin(), kernel_name);
+  std::erase_if(names, [](const std::string& name) { return name.starts_with("cub::"); });
+  const auto is_other = [&](const std::string& name) {
+    return bare_name(name) != bare_name(kernel);
+  };
+  if (!std::ranges::all_of(names, is_other)) std::erase_if(names, is_other);
+  std::string text = names.empty() ? "" : "\nThe file has:";
+  for (std::size_t i = 0; i < std::min(names.size(), kMaxListedKernels); ++i) {
+    const std::string name = without_parameters(names[i]);
+    const bool is_overloaded = std::ranges::count(names, name, without_parameters) > 1;
+    text += "\n  " + (is_overloaded ? names[i] : name);
+  }
+  return names.size() > kMaxListedKernels ? text + "\n  ..." : text;
 }
 
 std::vector<std::string> parameter_names(Tokens code, std::string_view kernel,

@@ -13,6 +13,10 @@ namespace polytrig::apps::user_kernel {
 /// "wave" of "optics::wave<4>".
 std::string_view bare_name(std::string_view name);
 
+/// Lines that list a file's kernels as a config must name them: those that share the name of
+/// `kernel` if there are any, and otherwise all.
+std::string kernels_text(std::vector<std::string> symbols, const std::string& kernel);
+
 /// One for each parameter. Those that are not found are empty. `kernel` is as C++ names it.
 std::vector<std::string> parameter_names(Tokens code, std::string_view kernel,
                                          const std::vector<Parameter>& parameters);

@@ -17,8 +17,8 @@ struct Suspect {
 
 class CandidateFault : public std::runtime_error {
  public:
-  CandidateFault(const std::string& reason, std::vector<Suspect> suspects)
-      : std::runtime_error(reason), suspects(std::move(suspects)) {}
+  CandidateFault(const std::string& reason, std::vector<Suspect> suspected)
+      : std::runtime_error(reason), suspects(std::move(suspected)) {}
 
   std::vector<Suspect> suspects;
 };

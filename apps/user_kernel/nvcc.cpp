@@ -40,8 +40,6 @@ constexpr const char* kNamingAdvice =
     "The name must be that of one kernel, with its namespace and its template arguments, as in "
     "'optics::wave<float>'. An overloaded one needs its parameters' types too.";
 
-constexpr std::size_t kMaxListedKernels = 12;
-
 /// How the links to the user's own folders are named.
 constexpr const char* kOwnLink = "folder";
 
@@ -188,24 +186,6 @@ std::string kernel_query(const std::string& kernel) {
                      name);
 }
 
-/// Those of the kernel's own name if there are any, and otherwise all.
-std::string kernels_text(const std::string& ptx, const std::string& kernel) {
-  std::vector<std::string> names = read_ptx_symbols(ptx).kernels;
-  std::ranges::transform(names, names.begin(), kernel_name);
-  std::erase_if(names, [](const std::string& name) { return name.starts_with("cub::"); });
-  const auto is_other = [&](const std::string& name) {
-    return bare_name(name) != bare_name(kernel);
-  };
-  if (!std::ranges::all_of(names, is_other)) std::erase_if(names, is_other);
-  std::string text = names.empty() ? "" : "\nThe file has:";
-  for (std::size_t i = 0; i < std::min(names.size(), kMaxListedKernels); ++i) {
-    const std::string name = without_parameters(names[i]);
-    const bool is_overloaded = std::ranges::count(names, name, without_parameters) > 1;
-    text += "\n  " + (is_overloaded ? names[i] : name);
-  }
-  return names.size() > kMaxListedKernels ? text + "\n  ..." : text;
-}
-
 /// Reads SYMBOL from the PTX line ".global .u64 VARIABLE = SYMBOL;".
 std::string symbol_held_by(const std::string& ptx, const std::string& variable) {
   const std::string opening = fmt::format(" {} = ", variable);
@@ -335,7 +315,7 @@ void require_kernel(const Description& description, int architecture) {
     if (std::string_view(error.what()).find(kNamePlace) == std::string_view::npos) throw;
     const std::string ptx = Compilation(description, "", "").run("-ptx", architecture);
     throw InputError(fmt::format("{}\n{}{}", error.what(), kNamingAdvice,
-                                 kernels_text(ptx, description.kernel)));
+                                 kernels_text(read_ptx_symbols(ptx).kernels, description.kernel)));
   }
 }
 

@@ -36,7 +36,7 @@ std::string one_line_of(const Entry& entry) {
 }
 
 std::string kernel_expression(const Entry& table) {
-  const std::string name = one_line_of(table.at("name"));
+  std::string name = one_line_of(table.at("name"));
   std::vector<std::string> arguments;
   for (const Entry& item : table.items_of("template")) arguments.push_back(one_line_of(item));
   if (arguments.empty()) return name;
