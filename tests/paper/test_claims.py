@@ -74,3 +74,14 @@ def test_only_the_proof_at_2_ulp_misses_its_budget():
     for row in RECORD.json("proofs")["results"]:
         assert row["seen_error"] <= min(row["proved_error"], row["budget"])
         assert (row["proved_error"] > row["budget"]) == (row["metric"] == "ulp")
+
+
+def test_all_measurements_are_from_one_model_of_gpu():
+    points = [
+        p for file in RECORD.folder.glob("*/*.jsonl") for p in RECORD.points(file.parent.name)
+    ]
+    devices = {point.device for point in points if point.provenance["device_kind"] == "cuda"}
+    devices |= {RECORD.json(name)["device"] for name in ("sum-peers", "sum-scaling")}
+    devices |= {row["device"] for row in RECORD.json("generated")["results"]}
+    devices.add(RECORD.json("sfu/predict-hopper")["provenance"]["device"])
+    assert len(devices) == 1
