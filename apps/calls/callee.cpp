@@ -17,14 +17,21 @@ namespace {
 /// A thousand times the size of a generated header.
 constexpr std::uintmax_t kMaxHeaderBytes = 16 << 20;
 
-/// "HEAD,KEY=VALUE,...". The head may be a path or an expression, with commas of its own.
+/// "HEAD,KEY=VALUE,...". The head may be a path or an expression, with commas of its own. So may
+/// the value of `exact`, which for atan2 is a pair.
 GenerateRequest parse_request(const std::string& text) {
   const std::size_t equals = text.find('=', text.find(','));
   const std::size_t comma = equals == std::string::npos ? equals : text.rfind(',', equals);
   GenerateRequest request{.function = std::string(trim(text.substr(0, comma)))};
   if (comma == std::string::npos) return request;
   Options options = kernels::generate_options(request);
-  for (const std::string& item : split(text.substr(comma + 1), ',')) {
+  std::vector<std::string> items;
+  for (const std::string& part : split(text.substr(comma + 1), ',')) {
+    const bool continues = !items.empty() && part.find('=') == std::string::npos &&
+                           trim(split(items.back(), '=')[0]) == "exact";
+    (continues ? items.back() += ',' : items.emplace_back()) += part;
+  }
+  for (const std::string& item : items) {
     const std::vector<std::string> sides = split(item, '=');
     if (sides.size() != 2) {
       throw InputError(fmt::format("'{}' in '{}' is not of the form KEY=VALUE", item, text));
