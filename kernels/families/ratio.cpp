@@ -1,7 +1,5 @@
 #include "kernels/families/ratio.hpp"
 
-#include <stdexcept>
-
 #include "kernels/families/elementary.hpp"
 
 namespace polytrig::kernels {
@@ -53,15 +51,36 @@ Operand ieee_ratio(ProgramBuilder& builder, const FunctionSpec& spec, Operand sm
                         t);
 }
 
-/// One result of the function of t: the steps after the ratio, with `steep` as given. `same` says
-/// which of the program's steps are those of `ratio`.
+/// The steps of a program that take its ratio, and how they divide.
+struct FoundRatio {
+  Ratio ratio;
+  Division division;
+};
+
+std::optional<FoundRatio> find_ratio(const Program& program, const FunctionSpec& spec) {
+  if (std::ranges::count(program.steps, Operation::input, &Step::operation) != 2) return {};
+  for (const Division division : {Division::ieee, Division::quick, Division::fine}) {
+    // A builder makes no step twice, so appending shows which steps are those of the ratio.
+    ProgramBuilder matcher(program.type, program.rounding);
+    const Ratio ratio = take_ratio(matcher, spec, division);
+    const std::vector<Operand> same = matcher.append(program, {ratio.y, ratio.x});
+    const auto own = [&](const Operand& step) {
+      return Operand{.step = static_cast<int>(std::ranges::find(same, step) - same.begin())};
+    };
+    if (own(ratio.t).step < std::ssize(same)) {
+      return FoundRatio{{ratio.y, ratio.x, own(ratio.t), own(ratio.steep)}, division};
+    }
+  }
+  return std::nullopt;
+}
+
+/// One result of the function of t: the steps after the ratio, with `steep` as given.
 std::optional<Operand> result_in_octant(ProgramBuilder& builder, const Program& program,
-                                        const std::vector<Operand>& same, const Ratio& ratio,
-                                        bool has_signs, bool steep) {
+                                        const Ratio& ratio, bool has_signs, bool steep) {
   const Operand t{.step = 0};
   std::vector<Operand> steps(program.steps.size());
   std::vector<bool> known(steps.size());
-  for (std::size_t i = 2; i < steps.size(); ++i) {
+  for (int i = 2; i < std::ssize(steps); ++i) {
     const auto& [operation, operands, name, comment] = program.steps[i];
     const auto is_known = [&](const Operand& value) {
       return is_constant(value) || known[value.step];
@@ -70,9 +89,9 @@ std::optional<Operand> result_in_octant(ProgramBuilder& builder, const Program& 
       return substituted(program.steps[i].operands.at(k), steps);
     };
     known[i] = true;
-    if (same[i] == ratio.t) {
+    if (i == ratio.t.step) {
       steps[i] = magnitude(t);
-    } else if (same[i] == ratio.steep) {
+    } else if (i == ratio.steep.step) {
       steps[i] = constant(steep ? 1 : 0);
     } else if (operation == Operation::sign_bit && operands[0] == ratio.x) {
       steps[i] = builder.step(name, operation, t);
@@ -110,17 +129,7 @@ Ratio take_ratio(ProgramBuilder& builder, const FunctionSpec& spec, Division div
 }
 
 Ratio ratio_in(const Program& program, const FunctionSpec& spec) {
-  for (const Division division : {Division::ieee, Division::quick, Division::fine}) {
-    ProgramBuilder matcher(program.type, program.rounding);
-    const Ratio ratio = take_ratio(matcher, spec, division);
-    const std::vector<Operand> same = matcher.append(program, {ratio.y, ratio.x});
-    const auto own = [&](const Operand& step) {
-      return Operand{.step = static_cast<int>(std::ranges::find(same, step) - same.begin())};
-    };
-    if (own(ratio.t).step < std::ssize(same))
-      return {ratio.y, ratio.x, own(ratio.t), own(ratio.steep)};
-  }
-  throw std::logic_error("the program takes no ratio");
+  return find_ratio(program, spec).value().ratio;
 }
 
 double rounded_ratio(double y, double x, Type type) {
@@ -159,23 +168,16 @@ FunctionSpec checked_spec(const FunctionSpec& spec) {
 
 std::optional<Program> checked_program(const Program& program, const FunctionSpec& spec) {
   if (!takes_pair(spec)) return program;
-  if (std::ranges::count(program.steps, Operation::input, &Step::operation) != 2) return {};
-  for (const Division division : {Division::ieee, Division::quick, Division::fine}) {
-    // A builder makes no step twice, so appending shows which steps are those of the ratio.
-    ProgramBuilder matcher(program.type, program.rounding);
-    const Ratio ratio = take_ratio(matcher, spec, division);
-    const std::vector<Operand> same = matcher.append(program, {ratio.y, ratio.x});
-
-    ProgramBuilder builder(program.type, program.rounding);
-    builder.input("t");
-    const auto flat = result_in_octant(builder, program, same, ratio, spec.lo <= 0, false);
-    const auto steep = result_in_octant(builder, program, same, ratio, spec.lo <= 0, true);
-    if (!flat || !steep) continue;
-    Program of_ratio = builder.finish({*flat, *steep});
-    of_ratio.ratio_error = error_before_rounding(division, program.type);
-    return of_ratio;
-  }
-  return std::nullopt;
+  const std::optional<FoundRatio> found = find_ratio(program, spec);
+  if (!found) return std::nullopt;
+  ProgramBuilder builder(program.type, program.rounding);
+  builder.input("t");
+  const auto flat = result_in_octant(builder, program, found->ratio, spec.lo <= 0, false);
+  const auto steep = result_in_octant(builder, program, found->ratio, spec.lo <= 0, true);
+  if (!flat || !steep) return std::nullopt;
+  Program of_ratio = builder.finish({*flat, *steep});
+  of_ratio.ratio_error = error_before_rounding(found->division, program.type);
+  return of_ratio;
 }
 
 }  // namespace polytrig::kernels
