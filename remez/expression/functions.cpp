@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "remez/expression/enclosure/ball.hpp"
 #include "remez/expression/sine.hpp"
 
 namespace polytrig::remez {
@@ -18,6 +19,28 @@ int precise_sigmoid(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding) {
   mpfr_neg(minus_x.get(), x, rounding);
   mpfr_ui_div(result, 1, (1 + Real::of(mpfr_exp, minus_x)).get(), rounding);
   return minus_x == 0 ? 0 : 1;
+}
+
+/// Away from 0, Arb finds erf and erfc many times faster than MPFR. Its result is taken if both
+/// ends of its ball round alike, which makes it the one that MPFR would give.
+template <const auto& in_arb, auto in_mpfr>
+int precise_error_function(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding) {
+  constexpr int kGuardBits = 48;
+  const double size = std::abs(mpfr_get_d(x, MPFR_RNDN));
+  if (size > 3 && size < 64) {
+    const Precision precision(static_cast<int>(std::max(mpfr_get_prec(result), mpfr_get_prec(x))) +
+                              kGuardBits);
+    Ball argument;
+    arb_set_interval_mpfr(argument.get(), x, x, Precision::bits());
+    Real lo, hi;
+    arb_get_interval_mpfr(lo.get(), hi.get(), Ball::of(in_arb, argument).get());
+    for (Real* end : {&lo, &hi}) mpfr_prec_round(end->get(), mpfr_get_prec(result), rounding);
+    if (lo == hi) {
+      mpfr_set(result, lo.get(), rounding);
+      return 1;
+    }
+  }
+  return in_mpfr(result, x, rounding);
 }
 
 double sigmoid_in_double(double x) {
@@ -56,8 +79,10 @@ constexpr auto kFunctions = std::to_array<Function>({
     {"sqrt", [](double x) { return std::sqrt(x); }, mpfr_sqrt, Behaviour::root},
     {"cbrt", [](double x) { return std::cbrt(x); }, mpfr_cbrt, Behaviour::root, Parity::odd},
     {"abs", [](double x) { return std::abs(x); }, mpfr_abs, Behaviour::root, Parity::even},
-    {"erf", [](double x) { return std::erf(x); }, mpfr_erf, Behaviour::exponential, Parity::odd},
-    {"erfc", [](double x) { return std::erfc(x); }, mpfr_erfc, Behaviour::exponential},
+    {"erf", [](double x) { return std::erf(x); }, precise_error_function<arb_hypgeom_erf, mpfr_erf>,
+     Behaviour::exponential, Parity::odd},
+    {"erfc", [](double x) { return std::erfc(x); },
+     precise_error_function<arb_hypgeom_erfc, mpfr_erfc>, Behaviour::exponential},
     {"gamma", [](double x) { return std::tgamma(x); }, mpfr_gamma, Behaviour::gamma},
 });
 

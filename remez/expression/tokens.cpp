@@ -124,8 +124,11 @@ std::vector<Token> tokenize(std::string_view text) {
       kind = Token::Kind::sign;
       length = 1;
     } else if (length == 0) {
+      const bool compares = std::string_view("<>?").find(rest[0]) != std::string_view::npos;
       refuse_syntax(text, plain.offsets[at],
-                    rest.starts_with("0x") ? "expected hex digits" : "unexpected character");
+                    rest.starts_with("0x") ? "expected hex digits"
+                    : compares ? "join pieces with min, max or abs in place of the condition"
+                               : "unexpected character");
     }
     tokens.push_back({kind, std::string(rest.substr(0, length)), plain.offsets[at]});
     if (kind == Token::Kind::number && starts_with_type_suffix(rest.substr(length))) suffix = 1;

@@ -7,10 +7,21 @@
 #include <vector>
 
 #include "remez/expression/functions.hpp"
+#include "remez/expression/real.hpp"
 #include "tests/common/errors.hpp"
 
 namespace polytrig::remez {
 namespace {
+
+TEST(Expression, HasMpfrsErrorFunctionsInTheirTails) {
+  const Precision precision(150);
+  for (const auto& [name, in_mpfr] : {std::pair("erf", &mpfr_erf), {"erfc", &mpfr_erfc}}) {
+    for (double x = -30.1; x < 30; x += 0.7) {
+      EXPECT_TRUE(Real::of(find_function(name)->precise, Real(x)) == Real::of(in_mpfr, Real(x)))
+          << name << " at " << x;
+    }
+  }
+}
 
 TEST(Expression, FollowsThePrecedenceOfMathematics) {
   EXPECT_EQ(Expression("-x^2")(3), -9);
@@ -60,6 +71,7 @@ TEST(Expression, PointsAtTheColumnOfASyntaxError) {
   EXPECT_REFUSED(Expression("y"), "unknown name 'y'");
   EXPECT_REFUSED(Expression("x)"), "unmatched ')' at column 2");
   EXPECT_REFUSED(Expression("min(x)"), "expected ',' at column 6");
+  EXPECT_REFUSED(Expression("x>0?x:0"), "min, max or abs");
   EXPECT_REFUSED(Expression("x;"), "unexpected character at column 2");
   EXPECT_REFUSED(Expression(""), "at column 1");
   EXPECT_REFUSED(evaluate_constant("2*x"), "found x at column 3");
