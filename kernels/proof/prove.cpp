@@ -17,9 +17,8 @@ namespace {
 /// A reduction cancels up to 110 bits, so cells away from 0 need more precision.
 constexpr int kBits = 128, kBitsForReduction = 256;
 
-/// After the first number of splits, any bound is taken that keeps the budget and is within twice
-/// the peak. After the second, a few seconds, any at all.
-constexpr int kUsualSplits = 1500, kMaxSplits = 40000;
+/// After so many splits, any bound is taken that keeps the budget and is within twice the peak.
+constexpr int kUsualSplits = 1500;
 
 /// Every so often, the highest cell is followed down to a single input, to find a narrow peak.
 constexpr int kSplitsBetweenDives = 256;
@@ -160,7 +159,7 @@ bool can_prove(const Program& program, const FunctionSpec& spec) {
 }
 
 ErrorProof prove_error(const Program& program, const FunctionSpec& spec, const ErrorBudget& budget,
-                       double tolerance) {
+                       double tolerance, ProofEffort effort) {
   using namespace proof;
   Bounder bounder(program, spec, budget.metric);
   bounder.probe_sample();
@@ -175,7 +174,7 @@ ErrorProof prove_error(const Program& program, const FunctionSpec& spec, const E
     return peak > budget.limit || bound <= std::min<Size>(allowed, budget.limit);
   };
   int next_dive = 0;
-  for (int splits = 0; splits < kMaxSplits && !cells.empty();) {
+  for (int splits = 0; splits < static_cast<int>(effort) && !cells.empty();) {
     std::optional<BoundedCell> highest = cells.top();
     if (is_settled(highest->bound, splits)) break;
     cells.pop();

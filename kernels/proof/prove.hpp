@@ -11,8 +11,13 @@
 
 namespace polytrig::kernels {
 
+constexpr double kCloseTolerance = 0x1p-9;
+
 /// The errors that a header states beside its budget's are proved only this closely.
 constexpr double kLooseTolerance = 1.0 / 16;
+
+/// How many cells a proof may split. The full effort can take ten seconds or more.
+enum class ProofEffort { quick = 3000, full = 40000 };
 
 struct ErrorProof {
   double bound = INFINITY;  ///< No input has a larger error. Infinite if no proof was found.
@@ -26,9 +31,9 @@ bool can_prove(const Program& program, const FunctionSpec& spec);
 
 /// Bounds the error in the budget's metric on the domain's finite part, where can_prove() holds.
 /// The search goes on until the bound is within `tolerance` of the peak and on the same side of the
-/// budget, or until a fixed effort is spent. It stops as soon as the peak passes the budget.
+/// budget, or until the effort is spent. It stops as soon as the peak passes the budget.
 ErrorProof prove_error(const Program& program, const FunctionSpec& spec, const ErrorBudget& budget,
-                       double tolerance = 0x1p-9);
+                       double tolerance = kCloseTolerance, ProofEffort effort = ProofEffort::full);
 
 /// The peak on a small sample of inputs, at a small part of the cost of a proof.
 WorstCase estimate_peak(const Program& program, const FunctionSpec& spec, ErrorMetric metric);

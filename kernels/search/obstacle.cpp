@@ -11,7 +11,19 @@ namespace polytrig::kernels {
 namespace {
 
 /// An error of up to so many units in the last place is put down to rounding.
-constexpr double kRoundingUlps = 8;
+constexpr double kRoundingUlps = 16;
+
+/// A function that is more sensitive to its argument than this is taken to be at a root.
+constexpr double kMaxSensitivity = 4096;
+
+/// By how many times the result at x magnifies a relative error of the argument, or of an exponent
+/// as large as its own.
+double sensitivity_at(const ExactFunction& exact, const FunctionSpec& spec, double x) {
+  const double value = exact(x)[0].nearest;
+  const double other = std::clamp(round_to(x * (1 - 0x1p-20), spec.type), spec.lo, spec.hi);
+  const double slope = other == x ? 0 : (exact(other)[0].nearest / value - 1) / (other / x - 1);
+  return std::max(std::abs(slope), std::abs(std::log2(std::abs(value))));
+}
 
 std::vector<double> telling_inputs(const FunctionSpec& spec) {
   std::vector<double> inputs = hard_inputs(spec);
@@ -44,6 +56,15 @@ std::string obstacle(const Goal& goal, const WorstCase& worst) {
   if (worst.error <= kRoundingUlps * ulp) return "the roundings of the steps add up to more";
   const std::string where = decimal_text(worst.input, spec.type);
   const double size = std::abs(exact(worst.input)[0].nearest);
+  if (budget.metric != ErrorMetric::absolute && size > 0) {
+    const double sensitivity = sensitivity_at(exact, spec, worst.input);
+    if (sensitivity < kMaxSensitivity && worst.error <= 8 * sensitivity * ulp) {
+      return fmt::format(
+          "at x = {}, where the result is {:.3g}, the steps magnify their roundings about {:.0f} "
+          "times; narrow the range, or give a larger budget",
+          where, exact(worst.input)[0].nearest, worst.error / ulp);
+    }
+  }
   if (budget.metric != ErrorMetric::absolute && size < 0x1p-10 * largest) {
     if (size >= 0x1p-10) {
       return fmt::format(

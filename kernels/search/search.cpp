@@ -22,7 +22,8 @@ bool is_far_miss(const Goal& goal, const WorstCase& sampled) {
   return relative > 0x1p-13 && sampled.error > 16 * budget.limit;
 }
 
-[[noreturn]] void give_up(const Goal& goal, const WorstCase& best, bool is_checked = true) {
+[[noreturn]] void give_up(const Goal& goal, const ClosestError& closest_error) {
+  const auto& [best, is_checked] = closest_error;
   const ErrorBudget& budget = goal.demands.budget;
   const std::string_view option = names_of(budget.metric).option;
   if (!(best.error < 1e300)) {
@@ -51,7 +52,7 @@ SearchResult reduce_exactly(const Goal& goal, Device device, const Progress& pro
   winner.findings =
       check_function(winner.function, goal.name, device, goal.demands.budget, progress, any_error);
   const WorstCase worst = worst_by(goal.demands.budget.metric, winner.findings);
-  if (!meets(winner.findings, goal)) give_up(goal, worst);
+  if (!meets(winner.findings, goal)) give_up(goal, {worst});
   winner.table = {{winner.method, cost_of(winner.function), worst.error, true}};
   return winner;
 }
@@ -86,7 +87,7 @@ SearchResult search(const Goal& goal, Device device, const Progress& progress) {
   if (last.is_empty() && !last.refusal().empty()) throw InputError(last.refusal());
   require_finite_values(goal.subject);
   if (is_far_miss(goal, last.least_sampled_error()))
-    give_up(goal, last.least_sampled_error(), false);
+    give_up(goal, {last.least_sampled_error(), false});
   give_up(goal, last.best_possible_error());
 }
 

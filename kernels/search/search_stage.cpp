@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "kernels/families/ratio.hpp"
 #include "kernels/proof/prove.hpp"
 #include "kernels/search/acceptance.hpp"
 #include "kernels/search/coefficient_tuning.hpp"
@@ -31,6 +32,11 @@ constexpr double kRetriedExcess = 1.08;
 /// A proof that runs out of cells takes seconds. Once two of an expression's have, the next is
 /// tried only for a candidate that is this many times as accurate, and so needs fewer.
 constexpr double kMarginForProof = 16;
+
+/// A refusal does not wait for a sweep on the CPU of more operations than this: about four seconds
+/// on two cores. The reference counts as so many operations at each input.
+constexpr double kSlotsOfQuickSweep = 1.5e11;
+constexpr int kSlotsOfReference = 20;
 
 /// With a given degree, more parts in the reduction must gain this factor to be worth their cost.
 constexpr double kWorthwhileGain = 1.25;
@@ -188,7 +194,30 @@ std::optional<SearchResult> SearchStage::cheapest_that_passes() {
   return std::nullopt;
 }
 
-WorstCase SearchStage::best_possible_error() {
+std::optional<ClosestError> SearchStage::error_without_check(const Candidate& candidate) {
+  const FunctionSpec& spec = stage_.setting.subject;
+  const ErrorBudget& budget = goal_.demands.budget;
+  const Score& score = candidate.score;
+  if (is_sinusoid(spec) || score.miss > 0 || !(score.error > budget.limit)) return std::nullopt;
+  const Function function = function_of(candidate);
+  if (spec.type == Type::f64 && !function.fallback) {
+    const auto [bound, peak] = prove_error(function.fast.value(), spec, {budget.metric},
+                                           kCloseTolerance, ProofEffort::quick);
+    if (!std::isfinite(peak.error)) return std::nullopt;
+    if (bound <= 2 * peak.error) return ClosestError{{bound, peak.input}};
+    return ClosestError{{std::max(peak.error, score.error), peak.input}, false};
+  }
+  const double effort = static_cast<double>(finite_input_count(checked_spec(goal_.subject))) *
+                        (cost_of(function).issue_slots + kSlotsOfReference);
+  if (spec.type != Type::f32 || device_ == Device::cuda || effort <= kSlotsOfQuickSweep) {
+    return std::nullopt;
+  }
+  const SampleSet& sample_set = large_sample();
+  const Score sampled = sample_set.score(program_of(candidate));
+  return ClosestError{{sampled.error, sample_set.inputs()[sampled.error_sample]}, false};
+}
+
+ClosestError SearchStage::best_possible_error() {
   std::vector<Entry*> entries;
   for (auto& [price, level] : levels_) {
     for (Entry& entry : level) entries.push_back(&entry);
@@ -197,7 +226,8 @@ WorstCase SearchStage::best_possible_error() {
   std::ranges::stable_sort(entries, {}, by_error);
   const bool bounded = goal_.subject.type == Type::f64;
   entries.resize(std::min(entries.size(), bounded ? 2 * kMaxTunedInLevel : kMaxTunedInLevel / 2));
-  tune_all(entries);
+  // For an expression in doubles, the large sample would take seconds and change little.
+  if (!bounded || is_named(goal_.subject)) tune_all(entries);
   parallel_for(bounded ? entries.size() : 0, [&](std::size_t i) {
     Candidate& candidate = entries[i]->candidate;
     const WorstCase peak =
@@ -209,11 +239,12 @@ WorstCase SearchStage::best_possible_error() {
   Demands any_error = goal_.demands;
   any_error.budget.limit = INFINITY;
   for (const Entry* entry : entries) {
+    if (const auto quick = error_without_check(entry->candidate)) return *quick;
     const CheckResult findings = check_function(function_of(entry->candidate), goal_.name, device_,
                                                 any_error.budget, progress_, any_error);
-    if (satisfies(findings, any_error)) return worst_by(any_error.budget.metric, findings);
+    if (satisfies(findings, any_error)) return {worst_by(any_error.budget.metric, findings)};
   }
-  return {INFINITY};
+  return {{INFINITY}};
 }
 
 std::vector<Alternative> SearchStage::table_around(const Price& price, const Alternative& chosen) {

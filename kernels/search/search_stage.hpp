@@ -12,6 +12,12 @@
 
 namespace polytrig::kernels {
 
+/// What a refusal states.
+struct ClosestError {
+  WorstCase worst;
+  bool is_checked = true;  ///< If not, it is a sample's, since a check would take too long.
+};
+
 class SearchStage {
  public:
   SearchStage(Goal goal, Stage stage, Device device, Progress progress);
@@ -22,8 +28,8 @@ class SearchStage {
   /// The least error on the small sample, before any tuning; infinite if there is no candidate.
   [[nodiscard]] WorstCase least_sampled_error() const { return least_sampled_; }
 
-  /// The checked error of the most accurate candidate; infinite if there is none.
-  WorstCase best_possible_error();
+  /// The error of the most accurate candidate; infinite if there is none.
+  ClosestError best_possible_error();
 
   [[nodiscard]] bool is_empty() const { return levels_.empty(); }
 
@@ -49,6 +55,7 @@ class SearchStage {
   const SampleSet& large_sample();
   void tune_all(const std::vector<Entry*>& entries);
   std::optional<CheckResult> check_and_retune(Candidate& candidate);
+  [[nodiscard]] std::optional<ClosestError> error_without_check(const Candidate& candidate);
   std::vector<Alternative> table_around(const Price& price, const Alternative& chosen);
 
   Goal goal_;
