@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "kernels/families/cancellation.hpp"
 #include "kernels/families/elementary.hpp"
 #include "kernels/families/terms.hpp"
 #include "polytrig/expression.hpp"
@@ -23,8 +24,8 @@ constexpr std::size_t kMaxCombinations = 48;
 /// A sampled range is widened by this share of each end, for what lies between the samples.
 constexpr double kRangeMargin = 0x1p-8;
 
-bool calls_named_function(const Term& term) {
-  return term.op == Op::call && is_named({std::string(term.function->name)});
+bool needs_form(const Term& term) {
+  return term.op == Op::call && term.function->name != "abs" && term.function->name != "sqrt";
 }
 
 /// One choice of a form for each call, by the index of its term.
@@ -99,9 +100,22 @@ ProgramForm with_limit_at_zero(const Setting& setting, const ProgramForm& form, 
                    });
 }
 
+std::vector<ProgramForm> forms_of_terms(const Setting& setting, const std::vector<Term>& terms);
+
+/// The forms of a call in an expression, for arguments from `lo` to `hi`.
+std::vector<ProgramForm> forms_of_call(Setting setting, const std::string& name, double lo,
+                                       double hi) {
+  if (is_named({name})) return nested_forms(setting, name, lo, hi);
+  setting = nested_setting(setting, name + "(x)", lo, hi);
+  if (name == "erfc") return erfc_forms(setting);
+  return forms_with_polynomial_near_zero(setting, [](const Setting& outer) {
+    return forms_of_terms(outer, terms_of(outer.subject.function));
+  });
+}
+
 std::vector<ProgramForm> forms_of_terms(const Setting& setting, const std::vector<Term>& terms) {
   if (terms.empty() || terms.size() > kMaxComposedTerms ||
-      std::ranges::count_if(terms, calls_named_function) > std::ptrdiff_t{kMaxCalls}) {
+      std::ranges::count_if(terms, needs_form) > std::ptrdiff_t{kMaxCalls}) {
     return {};
   }
   const auto ranges = sampled_ranges(terms, setting.subject);
@@ -109,13 +123,13 @@ std::vector<ProgramForm> forms_of_terms(const Setting& setting, const std::vecto
   std::map<int, std::vector<ProgramForm>> options;
   std::size_t combinations = 1, most = 1;
   for (int i = 0; i < std::ssize(terms); ++i) {
-    if (!calls_named_function(terms[i])) continue;
+    if (!needs_form(terms[i])) continue;
     const auto [lo, hi] = ranges[terms[i].left];
     const double margin = terms[terms[i].left].op == Op::x ? 0 : kRangeMargin;
     if (!(lo < hi)) return {};
-    options[i] = nested_forms(setting, std::string(terms[i].function->name),
-                              std::max(lo - margin * std::abs(lo), -largest),
-                              std::min(hi + margin * std::abs(hi), largest));
+    options[i] = forms_of_call(setting, std::string(terms[i].function->name),
+                               std::max(lo - margin * std::abs(lo), -largest),
+                               std::min(hi + margin * std::abs(hi), largest));
     if (options[i].empty()) return {};
     combinations *= options[i].size();
     most = std::max(most, options[i].size());
@@ -136,8 +150,13 @@ std::vector<ProgramForm> forms_of_terms(const Setting& setting, const std::vecto
       forms.push_back(composite_form(setting, terms, choice, division));
     }
   }
-  if (!contains_zero(setting.subject) || !std::isnan(values_of_terms(terms, 0).back()))
-    return forms;
+  if (!contains_zero(setting.subject)) return forms;
+  // A proof cannot follow an infinite step, such as the logarithm in x^2.2.
+  const std::vector<double> at_zero = values_of_terms(terms, 0);
+  const bool is_unprovable =
+      setting.subject.type == Type::f64 &&
+      std::ranges::any_of(at_zero, [](double value) { return std::isinf(value); });
+  if (!std::isnan(at_zero.back()) && !is_unprovable) return forms;
   const double limit =
       round_to(Expression(setting.subject.function).precise(0).hi, setting.arithmetic);
   for (std::size_t i = 0, count = forms.size(); i < count && std::isfinite(limit); ++i) {
@@ -151,9 +170,10 @@ std::vector<ProgramForm> forms_of_terms(const Setting& setting, const std::vecto
 std::vector<ProgramForm> composite_forms(const Setting& setting) {
   const std::vector<Term> given = terms_of(setting.subject.function);
   std::vector<ProgramForm> forms = forms_of_terms(setting, given);
-  if (!setting.relative && !has_sfu_functions(setting)) return forms;
-  const std::vector<Term> other =
-      terms_of(setting.subject.function, setting.relative ? Logistic::by_exp : Logistic::by_tanh);
+  const Rewriting rewriting = setting.relative             ? Rewriting::without_cancellation
+                              : has_sfu_functions(setting) ? Rewriting::by_tanh
+                                                           : Rewriting::without_overflow;
+  const std::vector<Term> other = terms_of(setting.subject.function, rewriting);
   if (other != given) std::ranges::move(forms_of_terms(setting, other), std::back_inserter(forms));
   return forms;
 }

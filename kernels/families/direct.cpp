@@ -83,17 +83,23 @@ std::vector<Origin> origins_for(const Setting& setting, const std::vector<std::s
 /// Whether f(t) - f(0) = sign * (f(-t) - f(0)) for |t| <= reach, but for the rounding of the
 /// centre. A few probes refute most cases. The rest follow from the expression's form, or are
 /// proved.
-bool is_symmetric(const std::string& formula, double reach, int sign) {
+bool is_symmetric(const Setting& setting, const std::string& formula, double reach, int sign) {
   constexpr int kProbes = 16;
   constexpr double kProbedMismatch = 1e-3, kProvedMismatch = 2e-3;
   const Expression function(formula);
   const double middle = function.precise(0).hi;
+  const bool is_fitted_to_budget = !is_named(setting.subject) && !setting.degree;
   double size = 0;
   double mismatch = 0;
   for (int i = 1; i <= kProbes; ++i) {
     const double right = function.precise(reach * i / kProbes).hi - middle;
     const double left = function.precise(-reach * i / kProbes).hi - middle;
     if (!std::isfinite(right) || !std::isfinite(left)) return false;
+    // On a long range, softplus looks odd about the middle, but for an end that no budget forgives.
+    const double least = std::min(std::abs(left + middle), std::abs(right + middle));
+    const double allowed = 4 * setting.tolerance * (setting.relative ? least : 1);
+    const double rounding = 0x1p-48 * (std::abs(middle) + std::abs(right));
+    if (is_fitted_to_budget && std::abs(right - sign * left) > allowed + rounding) return false;
     size = std::max(size, std::abs(right));
     mismatch = std::max(mismatch, std::abs(right - sign * left));
   }
@@ -156,7 +162,7 @@ std::vector<Expansion> expansions_of(const std::string& formula, const Origin& o
   const double reach = std::max(plain.hi, -plain.lo);
 
   std::vector<Expansion> expansions = {{plain}};
-  if (is_symmetric(plain.function, reach, 1)) expansions = {{on_one_side(plain)}, {plain}};
+  if (is_symmetric(setting, plain.function, reach, 1)) expansions = {{on_one_side(plain)}, {plain}};
   // A constant term that is fixed makes the result at the centre exact.
   if (std::ranges::count(setting.exact, origin.centre) > 0) {
     for (Expansion pinned : std::vector(expansions)) {
@@ -166,7 +172,7 @@ std::vector<Expansion> expansions_of(const std::string& formula, const Origin& o
   }
   if (std::optional<Expansion> rest = anchored(plain, function)) {
     const bool odd = rest->approximand.first_power % 2 == 1;
-    const bool symmetric = is_symmetric(plain.function, reach, odd ? -1 : 1);
+    const bool symmetric = is_symmetric(setting, plain.function, reach, odd ? -1 : 1);
     if (symmetric) rest->approximand = on_one_side(rest->approximand);
     if (!rest->approximand.fixed.empty()) expansions.push_back(*rest);
     rest->approximand.fixed.clear();
@@ -228,11 +234,12 @@ std::vector<ProgramForm> rational_forms(const Setting& setting) {
   const std::vector<std::string> formulas = formulas_of(setting.subject);
   const double middle =
       round_to(std::midpoint(setting.subject.lo, setting.subject.hi), setting.subject.type);
+  const bool comes_near_zero =
+      std::max(setting.subject.lo, -setting.subject.hi) <= 0x1p-12 * extent(setting.subject);
   std::vector<ProgramForm> forms;
   for (const Origin& origin : origins_for(setting, formulas)) {
     // About 0, a rational keeps the detail near an end at 0, which its poles crowd toward.
-    const bool is_needless =
-        origin.centre != 0 && origin.centre == middle && contains_zero(setting.subject);
+    const bool is_needless = origin.centre != 0 && origin.centre == middle && comes_near_zero;
     if (origin.scale != 1 || is_needless) continue;
     std::vector<Expansion> expansions = expansions_of(formulas[0], origin, setting);
     const auto is_plain = [](const Expansion& each) { return each.approximand.stride == 1; };

@@ -36,12 +36,16 @@ ProgramForm make_form(const Setting& setting, std::string description,
           }};
 }
 
-std::vector<ProgramForm> nested_forms(Setting setting, const std::string& name, double lo,
-                                      double hi) {
-  setting.subject = {name, Unit::radians, setting.arithmetic, lo, hi};
+Setting nested_setting(Setting setting, const std::string& function, double lo, double hi) {
+  setting.subject = {function, Unit::radians, setting.arithmetic, lo, hi};
   setting.nested = true;
   setting.degree.reset();
-  return family_of(setting.subject).forms(setting);
+  return setting;
+}
+
+std::vector<ProgramForm> nested_forms(const Setting& setting, const std::string& name, double lo,
+                                      double hi) {
+  return family_of({name}).forms(nested_setting(setting, name, lo, hi));
 }
 
 Operand call_form(ProgramBuilder& builder, const ProgramForm& form, Polynomials polynomials,

@@ -17,8 +17,11 @@ using Steps = std::function<Operand(ProgramBuilder& builder, Operand x, Polynomi
 ProgramForm make_form(const Setting& setting, std::string description,
                       std::vector<Approximand> approximands, Steps steps);
 
-/// The forms of the function `name` for arguments from `lo` to `hi`, as a part of another function.
-std::vector<ProgramForm> nested_forms(Setting setting, const std::string& name, double lo,
+/// The setting of `function` for arguments from `lo` to `hi`, as a part of another function.
+Setting nested_setting(Setting setting, const std::string& function, double lo, double hi);
+
+/// The forms of the named function in that setting.
+std::vector<ProgramForm> nested_forms(const Setting& setting, const std::string& name, double lo,
                                       double hi);
 
 /// The steps of a nested form. Its polynomials come first in `polynomials`.

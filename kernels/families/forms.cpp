@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "kernels/families/cancellation.hpp"
 #include "kernels/families/composite.hpp"
 #include "kernels/families/direct.hpp"
 #include "kernels/families/family.hpp"
@@ -94,6 +95,7 @@ std::vector<ProgramForm> structured_forms(Setting setting) {
   }
   std::vector<ProgramForm> forms = flat_tail_forms(setting);
   std::ranges::move(composite_forms(setting), std::back_inserter(forms));
+  if (setting.relative) std::ranges::move(power_of_two_forms(setting), std::back_inserter(forms));
   return forms;
 }
 

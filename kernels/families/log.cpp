@@ -144,8 +144,9 @@ std::vector<ProgramForm> logarithm_forms(const Setting& setting) {
   const FunctionSpec& spec = setting.subject;
   std::vector<ProgramForm> forms;
   if (has_sfu_functions(setting)) forms.push_back(sfu_logarithm(setting));
-  // From 1/2 to 2, x - 1 is exact.
-  if (spec.lo >= 0.5 && spec.hi <= 2) add_difference_forms(setting, spec.lo, spec.hi, {}, forms);
+  // From 1/2 on, x - 1 is exact. The range of a part of an expression has a margin.
+  if (spec.lo >= 0.5 && spec.hi <= (setting.nested ? 2.0625 : 2))
+    add_difference_forms(setting, spec.lo, spec.hi, {}, forms);
   add_difference_forms(setting, kLeastForDifference, 2 * kLeastForDifference, kLeastForDifference,
                        forms);
   for (const Division division : divisions_for(setting)) {

@@ -1,5 +1,7 @@
 #include "kernels/families/terms.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 #include <numbers>
 
@@ -34,6 +36,24 @@ const std::map<std::string_view, std::string_view>& derived_functions() {
   return definitions;
 }
 
+bool cancels_if_written_out(std::string_view name) {
+  constexpr std::array<std::string_view, 6> kNames = {"sinh",  "asinh", "atanh",
+                                                      "expm1", "log1p", "erfc"};
+  return std::ranges::count(kNames, name) > 0;
+}
+
+/// What stands for each shape of term that cancels.
+const std::map<std::string_view, std::string_view>& identities_without_cancellation() {
+  static const std::map<std::string_view, std::string_view> identities = {
+      {"1+tanh(x)", "2/(1+exp(-2*x))"}, {"1-tanh(x)", "2/(1+exp(2*x))"},
+      {"1+erf(x)", "erfc(-x)"},         {"1-erf(x)", "erfc(x)"},
+      {"exp(x)-1", "expm1(x)"},         {"1-exp(x)", "-expm1(x)"},
+      {"exp2(x)-1", "expm1(log(2)*x)"}, {"1-exp2(x)", "-expm1(log(2)*x)"},
+      {"log(1+x)", "log1p(x)"},         {"log(1-x)", "log1p(-x)"},
+      {"log2(1+x)", "log1p(x)/log(2)"}, {"log2(1-x)", "log1p(-x)/log(2)"}};
+  return identities;
+}
+
 double value_of_term(const Term& term, double left, double right) {
   switch (term.op) {
     case Op::negate:
@@ -61,7 +81,7 @@ double value_of_term(const Term& term, double left, double right) {
 
 class TermWriter {
  public:
-  explicit TermWriter(Logistic logistic) : logistic_(logistic) {}
+  explicit TermWriter(Rewriting rewriting) : rewriting_(rewriting) {}
 
   /// The term of an expression in which x stands for the term `argument`.
   int write(std::string_view expression, int argument) {
@@ -112,22 +132,51 @@ class TermWriter {
 
   [[nodiscard]] bool is_number(int index) const { return terms_[index].op == Op::number; }
 
-  /// u, if the term is 1 + name(u).
-  [[nodiscard]] std::optional<int> argument_under_one_plus(const Term& sum,
-                                                           std::string_view name) const {
-    if (sum.op != Op::add || terms_[sum.right] != Term{.op = Op::number, .value = 1}) return {};
-    const Term& call = terms_[sum.left];
-    if (call.op != Op::call || call.function->name != name) return {};
-    return call.left;
+  /// A term's outer steps as text, in which x stands for the term `inner`.
+  struct Shape {
+    std::string text;
+    int inner = -1;
+  };
+
+  /// One step: a call, or a sum or difference with 1. The text of any other is empty.
+  [[nodiscard]] Shape step_of(const Term& term) const {
+    const auto is_one = [&](int index) {
+      return terms_[index] == Term{.op = Op::number, .value = 1};
+    };
+    if (term.op == Op::call) return {fmt::format("{}(x)", term.function->name), term.left};
+    if (term.op == Op::add && is_one(term.right)) return {"1+x", term.left};
+    if (term.op == Op::subtract && is_one(term.right)) return {"x-1", term.left};
+    if (term.op == Op::subtract && is_one(term.left)) return {"1-x", term.right};
+    return {};
+  }
+
+  /// Two such steps, as in "1+exp(x)".
+  [[nodiscard]] Shape shape_of(const Term& term) const {
+    Shape outer = step_of(term);
+    if (outer.text.empty()) return outer;
+    const Shape inner = step_of(terms_[outer.inner]);
+    return {outer.text.replace(outer.text.rfind('x'), 1, inner.text), inner.inner};
+  }
+
+  /// u, if the call is log(1 + exp(u)) and that exponential could overflow.
+  [[nodiscard]] std::optional<int> softplus_argument(const Term& call) const {
+    if (rewriting_ == Rewriting::as_given) return {};
+    const Term& argument = terms_[call.left];
+    const bool adds_one = call.function->name == "log1p";
+    const auto [text, u] = adds_one ? step_of(argument) : shape_of(argument);
+    if (adds_one ? text != "exp(x)" : call.function->name != "log" || text != "1+exp(x)") return {};
+    if (terms_[u].op == Op::negate && step_of(terms_[terms_[u].left]).text == "abs(x)") return {};
+    return u;
   }
 
   std::optional<int> respelled(const Term& term) {
-    if (logistic_ == Logistic::by_tanh && term.op == Op::divide) {
-      const std::optional<int> u = argument_under_one_plus(terms_[term.right], "exp");
-      if (u) return product(term.left, write("0.5-0.5*tanh(0.5*x)", *u));
-    } else if (logistic_ == Logistic::by_exp) {
-      const std::optional<int> u = argument_under_one_plus(term, "tanh");
-      if (u) return write("2/(1+exp(-2*x))", *u);
+    if (rewriting_ == Rewriting::by_tanh && term.op == Op::divide) {
+      const auto [text, u] = shape_of(terms_[term.right]);
+      if (text == "1+exp(x)") return product(term.left, write("0.5-0.5*tanh(0.5*x)", u));
+    } else if (rewriting_ == Rewriting::without_cancellation) {
+      const auto [text, u] = shape_of(term);
+      const auto& identities = identities_without_cancellation();
+      if (identities.contains(text)) return write(identities.at(text), u);
     }
     return std::nullopt;
   }
@@ -154,7 +203,13 @@ class TermWriter {
       return product(term.left, number(1 / terms_[term.right].value));
     }
     if (term.op == Op::call) {
+      if (const std::optional<int> u = softplus_argument(term)) {
+        return write("max(x,0)+log1p(exp(-abs(x)))", *u);
+      }
       const std::string name(term.function->name);
+      if (rewriting_ == Rewriting::without_cancellation && cancels_if_written_out(name)) {
+        return shared(term);
+      }
       if (derived_functions().contains(name)) return write(derived_functions().at(name), term.left);
       is_complete_ &= name == "abs" || name == "sqrt" || is_named({name});
     }
@@ -167,15 +222,15 @@ class TermWriter {
     return other ? *other : shared(term);
   }
 
-  Logistic logistic_;
+  Rewriting rewriting_;
   std::vector<Term> terms_ = {Term{}};
   bool is_complete_ = true;
 };
 
 }  // namespace
 
-std::vector<Term> terms_of(const std::string& expression, Logistic logistic) {
-  TermWriter writer(logistic);
+std::vector<Term> terms_of(const std::string& expression, Rewriting rewriting) {
+  TermWriter writer(rewriting);
   return writer.finish(writer.write(expression, 0));
 }
 

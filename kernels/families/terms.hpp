@@ -11,7 +11,7 @@
 namespace polytrig::kernels {
 
 /// A node of the expression. Of the operations, only x, number, negate, call and the binary ones
-/// other than power occur. A call is of abs, sqrt or a named function.
+/// other than power occur. A call is of abs, sqrt, a named function, or one that Rewriting keeps.
 struct Term {
   remez::Op op = remez::Op::x;
   int left = -1, right = -1;  ///< Earlier terms.
@@ -21,16 +21,20 @@ struct Term {
   bool operator==(const Term&) const = default;
 };
 
-/// How the logistic function is written, since 2 / (1 + exp(-2u)) = 1 + tanh(u).
-enum class Logistic {
+/// Which identities are applied, such as 2 / (1 + exp(-2u)) = 1 + tanh(u).
+enum class Rewriting {
   as_given,
-  by_tanh,  ///< One operation of the SFU in the place of two.
-  by_exp,   ///< Nothing cancels in the left tail.
+  without_overflow,  ///< In log(1 + exp(u)), the exponential is of -|u|. So it is in the next two.
+  by_tanh,           ///< The logistic function takes one operation of the SFU in the place of two.
+  /// Nothing cancels near 0 or in a tail: exp(u) - 1 becomes expm1(u), 1 + erf(u) erfc(-u), and so
+  /// on. The functions that would cancel if they were written out stay calls.
+  without_cancellation,
 };
 
 /// Constants are folded, and equal terms are one. The last is the expression's value. Empty if the
 /// expression calls a function that cannot be written with these, such as gamma.
-std::vector<Term> terms_of(const std::string& expression, Logistic logistic = Logistic::as_given);
+std::vector<Term> terms_of(const std::string& expression,
+                           Rewriting rewriting = Rewriting::as_given);
 
 /// The value of each term at x, in doubles.
 std::vector<double> values_of_terms(const std::vector<Term>& terms, double x);

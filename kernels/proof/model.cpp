@@ -19,11 +19,22 @@ constexpr long kMaxExponent = 4000;
 /// A term that is this much smaller than the first two is dropped.
 constexpr Size kNegligibleTerm = 0x1p-90L;
 
+/// value * 2^exponent. The library's ldexp for long doubles would take a tenth of a proof's time.
+Size times_power(Size value, long exponent) {
+  constexpr long kReach = kMaxExponent + 128;
+  static const std::vector<Size> powers = [] {
+    std::vector<Size> all = {std::ldexp(1.0L, -kReach)};
+    while (std::ssize(all) <= 2 * kReach) all.push_back(2 * all.back());
+    return all;
+  }();
+  return value * powers[exponent + kReach];
+}
+
 Size size_of(const mag_t magnitude) {
   if (mag_is_zero(magnitude) != 0) return 0;
   if (remez::mag_cmp_2exp_si(magnitude, kMaxExponent) > 0) return HUGE_VALL;
   if (remez::mag_cmp_2exp_si(magnitude, -kMaxExponent) < 0) return std::ldexp(1.0L, -kMaxExponent);
-  return std::ldexp(static_cast<Size>(MAG_MAN(magnitude)), MAG_EXP(magnitude) - MAG_BITS);
+  return times_power(static_cast<Size>(MAG_MAN(magnitude)), MAG_EXP(magnitude) - MAG_BITS);
 }
 
 Size size_of(const Ball& ball) {
@@ -48,7 +59,7 @@ Disc disc_of(const Ball& ball) {
   }
   mp_limb_t leading_bits = 0;
   ARF_GET_TOP_LIMB(leading_bits, middle);
-  const Size size = std::ldexp(static_cast<Size>(leading_bits), ARF_EXP(middle) - FLINT_BITS);
+  const Size size = times_power(static_cast<Size>(leading_bits), ARF_EXP(middle) - FLINT_BITS);
   return {remez::arf_sgn(middle) * size, size_of(arb_radref(ball.get())) + kSizeRounding * size};
 }
 

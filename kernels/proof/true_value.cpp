@@ -20,6 +20,10 @@ Size uncertainty(const Model& model) {
   return model.slack + constant.most();
 }
 
+bool is_accurate(const Model& model) {
+  return uncertainty(model) <= kAccurateEnough * span_of(model.terms[0]).least();
+}
+
 }  // namespace
 
 TrueValue::TrueValue(const FunctionSpec& spec)
@@ -72,7 +76,7 @@ Model TrueValue::on(const Cell& cell, int result) {
   const auto is_accurate_with = [&](int terms, const remez::Encloser::Zeros* zeros = nullptr) {
     Model model = taylor_model(function, cell, terms, zeros);
     if (uncertainty(model) < uncertainty(best)) best = std::move(model);
-    return uncertainty(best) <= kAccurateEnough * span_of(best.terms[0]).least();
+    return is_accurate(best);
   };
   const bool narrow = cell.hi - cell.lo < 0x1p-24;
   if ((narrow && is_accurate_with(3)) || is_accurate_with(kModelDegree + 1) || quadrants_ > 1) {
@@ -90,6 +94,13 @@ Model TrueValue::on(const Cell& cell, int result) {
     // Dividing out the zeros at 0 removes the cancellation of such functions as sin(x)/x.
     const remez::Encloser::Zeros& zeros = function.encloser.zeros_at(0);
     if (zeros.is_exact) is_accurate_with(kModelDegree + 1, &zeros);
+  }
+  // In a tail, as of log(1 + exp(x)), the expression itself cancels more bits than were used.
+  const double centre = centred(cell).centre;
+  if (cell.lo != cell.hi && !is_accurate(best) &&
+      !is_accurate(taylor_model(function, {centre, centre}, 1, nullptr))) {
+    const remez::Precision precision(kBitsAtZero);
+    is_accurate_with(kModelDegree + 1);
   }
   return best;
 }

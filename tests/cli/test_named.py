@@ -41,6 +41,29 @@ def test_the_stated_error_is_the_true_one(header, command, function, most_operat
     assert made.report["operations"] <= most_operations
 
 
+@pytest.mark.parametrize(
+    ("expression", "ends", "function"),
+    [
+        ("log(1+exp(x))", "-200:20", lambda x: np.log1p(np.exp(x))),
+        ("sinh(x)", "-20:20", np.sinh),
+        ("x^1.1", "0:1e-270", lambda x: x ** (np.longdouble(11) / 10)),
+    ],
+)
+def test_a_relative_budget_is_proved_near_zero_and_in_a_tail(header, expression, ends, function):
+    made = header(f"{expression} --type f64 --range {ends} --max-rel-error 1e-3")
+    x = made.inputs()
+    exact = function(x.astype(np.longdouble))
+    errors = np.abs(results_of(made, x) - exact) / np.maximum(np.abs(exact), np.finfo(float).tiny)
+    assert made.report["check"] == "proved"
+    assert errors.max() <= made.report["proved_error"] <= 1e-3
+
+
+def test_calls_takes_an_exact_pair(polytrig):
+    shape = ("--range", "1:1.1", "--chains", 2, "--unroll", 1, "--device", "cpu", "--only")
+    assert "atan2" in polytrig("calls", "atan2,exact=1,1.05,max-error=1e-3", *shape).stdout
+    assert "outside the range" in polytrig.refusal("calls", "atan2,max-ulp=9,exact=1,3", *shape)
+
+
 def test_a_range_may_hold_special_values(header, polytrig):
     made = header("exp --range 64:128 --max-rel-error 1e-4")
     assert list(np.isinf(results_of(made, [88.72283, 88.72284, 128]))) == [False, True, True]
@@ -199,10 +222,9 @@ def test_a_rational_follows_a_root_to_zero(polytrig):
         ("atan2 --max-error 1e-3 --bound -3:3", "the true value at the ratio t ="),
         ("atan2 --max-error 1 --exact -1,-1 --bound -2:2", "(-1, -1) asks for -2.35"),
         ("atan2 --max-error 1 --exact 1,3 --exact 0.3,0.9", "their ratios round to the same"),
-        (
-            "0.5*x*(1+erf(x/sqrt(2))) --range -10:10 --max-ulp 2",
-            "on a sample, the closest form errs by",
-        ),
+        ("x-sin(x) --range -50:50 --max-ulp 2", "on a sample, the closest form errs by"),
+        ("tanh --max-error 1e-9 --device cpu", "on a sample, the closest form errs by 2.9"),
+        ("x^2.2 --range 1e-100:1e-90 --max-ulp 2 --type f64", "magnify their roundings"),
         ("exp --range 40:41 --max-error 1", "give a relative budget"),
         ("gamma(x)+sqrt(x-1)*gamma(x) --range 1:1.01 --max-error 1e-9", "are 1.19e-07 apart"),
         ("exp --range 1:2 --max-error 1e-3 --bound 0:5", "the true value at x ="),

@@ -62,6 +62,10 @@ def test_doubles_are_proved_from_the_sfus_seed(header, polytrig, command):
         (f"{GELU} --range -1e30:1e30 --max-error 1e-3", 10),
         ("sin(x)/x --range -50:50 --max-error 1e-4", 22),
         ("cbrt(x) --range -8:8 --max-error 1e-3", 35),
+        ("0.5*x*(1+erf(x/sqrt(2))) --range -10:10 --max-rel-error 1e-3", 24),
+        ("erfc(x) --range -5:9 --max-rel-error 1e-4 --target cuda", 14),
+        ("exp(x)-1 --range -80:80 --max-rel-error 1e-5 --target cuda", 12),
+        ("log(1+exp(x)) --range -80:200 --max-rel-error 1e-3", 24),
     ],
 )
 def test_a_request_is_served_briefly(header, command, most_operations):

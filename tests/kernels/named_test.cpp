@@ -16,6 +16,7 @@
 #include "kernels/search/search.hpp"
 #include "kernels/search/stage.hpp"
 #include "kernels/verify/samples.hpp"
+#include "runtime/inspect/inspect.hpp"
 #include "tests/common/devices.hpp"
 
 namespace polytrig::kernels {
@@ -79,6 +80,23 @@ TEST(NamedForms, KeepTheirBudgetsInFewOperations) {
       {"x^(1/2.2) max-error 1e-3 range 0:1", 18}};
   for (const auto& [words, most] : rows) {
     EXPECT_LE(cost_of(cheapest(goal_from(words))).issue_slots, most) << words;
+  }
+}
+
+TEST(NamedForms, KeepARelativeBudgetWhereTheExpressionCancels) {
+  const std::vector<std::pair<std::string, int>> rows = {
+      {"exp(x)-1 range -100:80", 20},
+      {"log(1+x) range -0.99:1e30", 22},
+      {"sinh(x) range -80:80", 28},
+      {"asinh(x) range -1e6:1e6", 30},
+      {"atanh(x) range -0.99:0.99", 30},
+      {"log(1+exp(x)) range -80:200", 26},
+      {"1-erf(x) range -4:9", 20},
+      {"gamma(x) range 4:30", 18},
+      {"0.5*x*(1+erf(x/sqrt(2))) range -8:8", 22}};
+  for (const auto& [words, most] : rows) {
+    EXPECT_LE(cost_of(cheapest(goal_from(words + " max-rel-error 1e-3"))).issue_slots, most)
+        << words;
   }
 }
 
@@ -188,6 +206,25 @@ TEST(NamedForms, CompileForAGpu) {
           runtime::compile_cuda(harness_source(text, Device::cuda), architecture).cubin.empty());
     }
   }
+}
+
+TEST(NamedForms, LetTheCompilerTakeInvariantsOutOfALoop) {
+  SKIP_WITHOUT_NVRTC();
+  const Function function = cheapest(goal_from("acos max-error 1e-4 target cuda"));
+  const std::string kernel = R"(
+    extern "C" __global__ void kernel(float* a, float b, float c, int n) {
+      float sum = 0;
+      #pragma unroll 1
+      for (int i = 0; i < n; ++i) sum += a[i] * f(b / c) + f(c / (b + threadIdx.x));
+      a[threadIdx.x] = sum;
+    })";
+  const std::string ptx =
+      runtime::inspect({{"loop.cu", definition_source(function, "f") + kernel}, "kernel", {32}}, 90)
+          .ptx;
+  const std::size_t first_load = ptx.find("ld.global");
+  ASSERT_NE(first_load, std::string::npos);
+  EXPECT_LT(ptx.rfind("sqrt.approx"), first_load);
+  EXPECT_LT(ptx.rfind("div.rn"), first_load);
 }
 
 TEST(NamedForms, AreProvedCloseAboveTheirSweeps) {
