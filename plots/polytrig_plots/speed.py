@@ -22,7 +22,7 @@ from polytrig_plots.sweep import error_kind, group_by, settings_text, varied_axe
 # A user's kernel is compared with itself as it was written.
 LIBRARY = ("original", "sinf", "__sinf")
 
-LAUNCH_AXES = ("warps", "tile", "groups", "unroll", "chunk", "chains", "threads")
+LAUNCH_AXES = ("warps", "tile", "groups", "unroll", "chunk", "chains", "threads", "sfu_share")
 # In a figure with more points, those off the front get short names.
 MAX_FULL_NAMES = 16
 # More would not fit. The slowest points go without.
@@ -174,7 +174,7 @@ def _name_points(axes: Axes, placed: Sequence[Placed], front: Sequence[Placed]) 
         text = ", ".join(filter(None, (name or point.name, settings_text(point, settings))))
         return Label(text, (error, speed), look_of(point.series).colour, point.fails)
 
-    # Of the launch shapes of one method, which differ in speed alone, the fastest gets the label.
+    # Of the launch shapes and shares of one method, only the fastest gets a label off the front.
     arithmetic = [axis for axis in settings if axis not in LAUNCH_AXES]
     fastest = {}
     for item in sorted(placed, key=lambda item: item[2]):

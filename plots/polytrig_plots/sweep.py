@@ -17,8 +17,8 @@ JOB_AXES = (
 SUM_JOB_AXES = (*JOB_AXES, "terms", "columns", "turns", "double", "sign", "unit", "adjoint")
 # The name of a generated function, such as poly:3ulp, already says these.
 BUDGET_AXES = ("max_abs_error", "max_error", "max_ulp")
-# A simulated unit sets all three, and a label has no room for their full names.
-SHORT_NAMES = {"sfu_latency": "latency", "sfu_interval": "interval", "sfu_energy": "energy"}
+# A label has no room for the full names of the unit's axes.
+SHORT_NAMES = {f"sfu_{name}": name for name in ("latency", "interval", "energy", "share")}
 
 
 def group_by(points: Iterable[Point], key: Callable[[Point], Key]) -> dict[Key, list[Point]]:
