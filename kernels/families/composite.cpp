@@ -16,7 +16,7 @@ namespace {
 using remez::Op;
 
 /// Past these, an expression is left to the other forms.
-constexpr std::size_t kMaxCalls = 6, kMaxComposedTerms = 256;
+constexpr std::size_t kMaxCalls = 12, kMaxComposedTerms = 256;
 
 /// With more combinations of the calls' forms than this, the calls take their forms in step.
 constexpr std::size_t kMaxCombinations = 48;
@@ -114,10 +114,7 @@ std::vector<ProgramForm> forms_of_call(Setting setting, const std::string& name,
 }
 
 std::vector<ProgramForm> forms_of_terms(const Setting& setting, const std::vector<Term>& terms) {
-  if (terms.empty() || terms.size() > kMaxComposedTerms ||
-      std::ranges::count_if(terms, needs_form) > std::ptrdiff_t{kMaxCalls}) {
-    return {};
-  }
+  if (!why_not_composed(terms).empty()) return {};
   const auto ranges = sampled_ranges(terms, setting.subject);
   const double largest = largest_finite(setting.subject.type);
   std::map<int, std::vector<ProgramForm>> options;
@@ -166,6 +163,17 @@ std::vector<ProgramForm> forms_of_terms(const Setting& setting, const std::vecto
 }
 
 }  // namespace
+
+std::string why_not_composed(const std::vector<Term>& terms) {
+  if (terms.empty()) return "gamma has no form of its own";
+  if (terms.size() > kMaxComposedTerms) {
+    return fmt::format("the expression has more than {} steps", kMaxComposedTerms);
+  }
+  if (std::ranges::count_if(terms, needs_form) > std::ptrdiff_t{kMaxCalls}) {
+    return fmt::format("the expression makes more than {} calls", kMaxCalls);
+  }
+  return "";
+}
 
 std::vector<ProgramForm> composite_forms(const Setting& setting) {
   const std::vector<Term> given = terms_of(setting.subject.function);

@@ -98,9 +98,11 @@ void add_mirrored_forms(const Setting& setting, const Side& left, const Side& ri
                                   .first_power = odd ? 1 : 0,
                                   .stride = stride,
                                   .relative = setting.relative};
+    const std::string description =
+        fmt::format("{}{}{}", stride == 1 ? "in |x|, " : "",
+                    side.flat ? "flat tails" : "plus a line", describe(division));
     forms.push_back(
-        make_form(setting, (stride == 1 ? "in |x|, flat tails" : "flat tails") + describe(division),
-                  {rational ? as_rational(approximand) : approximand},
+        make_form(setting, description, {rational ? as_rational(approximand) : approximand},
                   [=](ProgramBuilder& builder, Operand x, Polynomials polynomials) {
                     Operand rest = rest_on_side(builder, side, polynomials[0], x, division);
                     if (odd)
@@ -109,6 +111,22 @@ void add_mirrored_forms(const Setting& setting, const Side& left, const Side& ri
                       rest = builder.fused_add("rest", rest, constant(centre));
                     return plus_asymptotes(builder, rest, x, left.slope, right.slope);
                   }));
+  }
+}
+
+/// An activation such as SiLU is a line plus an even function, on any range.
+void add_even_forms_with_line(const Setting& setting, const std::string& formula,
+                              std::vector<ProgramForm>& forms) {
+  const FunctionSpec& spec = setting.subject;
+  const Expression function(formula);
+  const double end = extent(spec);
+  const double slope = snapped((function.precise(end).hi - function.precise(-end).hi) / (2 * end),
+                               0x1p-30, setting.arithmetic);
+  if (setting.relative || end > kFarthestProbe || slope == 0 || !std::isfinite(slope)) return;
+  const std::string rest = fmt::format("({})-({})*x", formula, hex_text(slope));
+  const Side left{with_x_as(rest, "-x"), -slope, 0, end}, right{rest, slope, 0, end};
+  if (seem_mirrored(left, right, 0, 1, setting.tolerance)) {
+    add_mirrored_forms(setting, left, right, false, 0, forms);
   }
 }
 
@@ -131,6 +149,7 @@ std::vector<ProgramForm> flat_tail_forms(const Setting& setting) {
                       })};
   }
 
+  if (!is_named(spec)) add_even_forms_with_line(setting, formula, forms);
   const Side left = side_of(mirrored, 0, -spec.lo, setting);
   const Side right = side_of(formula, 0, spec.hi, setting);
   const double centre = round_to(Expression(formula).precise(0).hi, setting.arithmetic);

@@ -8,7 +8,7 @@
 namespace polytrig::kernels {
 
 /// Forms that subtract the asymptotes, approximate what is left on either side of 0 until it is
-/// flat, and take a constant beyond. Empty if the function has no such tail within its range.
+/// flat, and take a constant beyond. A line plus an even function needs no such tail in its range.
 std::vector<ProgramForm> flat_tail_forms(const Setting& setting);
 
 }  // namespace polytrig::kernels

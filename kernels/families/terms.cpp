@@ -204,9 +204,16 @@ class TermWriter {
     }
     if (term.op == Op::call) {
       if (const std::optional<int> u = softplus_argument(term)) {
-        return write("max(x,0)+log1p(exp(-abs(x)))", *u);
+        const int softplus = write("max(x,0)+log1p(exp(-abs(x)))", *u);
+        softplus_arguments_[softplus] = *u;
+        return softplus;
       }
       const std::string name(term.function->name);
+      if (name == "tanh" && softplus_arguments_.contains(term.left)) {
+        // As in Mish. From 20 on, the result rounds to 1.
+        const int power = write("exp(min(x,20))", softplus_arguments_[term.left]);
+        return write("x/(x+2)", write("x*(x+2)", power));
+      }
       if (rewriting_ == Rewriting::without_cancellation && cancels_if_written_out(name)) {
         return shared(term);
       }
@@ -224,6 +231,7 @@ class TermWriter {
 
   Rewriting rewriting_;
   std::vector<Term> terms_ = {Term{}};
+  std::map<int, int> softplus_arguments_;  ///< For each term that is log(1 + exp(u)), u.
   bool is_complete_ = true;
 };
 

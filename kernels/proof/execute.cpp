@@ -11,13 +11,15 @@ namespace {
 
 constexpr std::size_t kMaxOutcomes = 64;
 
-/// A count adds a constant that a later step takes away again.
+/// A count adds a large constant that a later step takes away again. The 1 of log(1 + u) is none.
 bool makes_count(const Program& program, int index) {
   const Step& step = program.steps[index];
   if (step.operation != Operation::add && step.operation != Operation::fma) return false;
   const Operand& magic = step.operands.at(operand_count(step.operation) - 1);
   const Operand count{.step = index};
-  return is_constant(magic) && std::ranges::any_of(program.steps, [&](const Step& later) {
+  const double least = std::ldexp(1.0, traits(program.type).precision / 2);
+  return is_constant(magic) && std::abs(magic.constant) >= least &&
+         std::ranges::any_of(program.steps, [&](const Step& later) {
            return later.operation == Operation::add && later.operands[0] == count &&
                   later.operands[1] == -magic;
          });

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "kernels/families/composite.hpp"
 #include "kernels/families/ratio.hpp"
 #include "kernels/verify/samples.hpp"
 #include "polytrig/error.hpp"
@@ -41,6 +42,10 @@ std::string obstacle(const Goal& goal, const WorstCase& worst) {
   for (const auto& values : exact.at_each(telling_inputs(spec))) {
     largest = std::max(largest, std::abs(values[0].nearest));
   }
+  // The largest results may be exact, as those of an activation are.
+  if (budget.metric == ErrorMetric::absolute && 16 * worst.error < spacing(largest, spec.type)) {
+    largest = std::abs(exact(worst.input)[0].nearest);
+  }
   const double step = spacing(largest * (1 - 0x1p-30), spec.type);
   // One unit in the last place of the largest result, in the budget's metric.
   const double ulp =
@@ -54,6 +59,13 @@ std::string obstacle(const Goal& goal, const WorstCase& worst) {
         largest, spelling_of(spec.type), step);
   }
   if (worst.error <= kRoundingUlps * ulp) return "the roundings of the steps add up to more";
+  if (const std::string why = is_named(spec) ? "" : why_not_composed(terms_of(spec.function));
+      !why.empty()) {
+    return fmt::format(
+        "{}, and no one polynomial or rational follows the whole range closely enough; narrow the "
+        "range, or split it",
+        why);
+  }
   const std::string where = decimal_text(worst.input, spec.type);
   const double size = std::abs(exact(worst.input)[0].nearest);
   if (budget.metric != ErrorMetric::absolute && size > 0) {

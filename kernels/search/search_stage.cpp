@@ -200,14 +200,15 @@ std::optional<ClosestError> SearchStage::error_without_check(const Candidate& ca
   const Score& score = candidate.score;
   if (is_sinusoid(spec) || score.miss > 0 || !(score.error > budget.limit)) return std::nullopt;
   const Function function = function_of(candidate);
-  if (spec.type == Type::f64 && !function.fallback) {
+  if (spec.type == Type::f64) {
     const auto [bound, peak] = prove_error(function.fast.value(), spec, {budget.metric},
                                            kCloseTolerance, ProofEffort::quick);
     if (!std::isfinite(peak.error)) return std::nullopt;
-    if (bound <= 2 * peak.error) return ClosestError{{bound, peak.input}};
+    if (!function.fallback && bound <= 2 * peak.error) return ClosestError{{bound, peak.input}};
     return ClosestError{{std::max(peak.error, score.error), peak.input}, false};
   }
-  const double effort = static_cast<double>(finite_input_count(checked_spec(goal_.subject))) *
+  const FunctionSpec swept = checked_spec(goal_.subject);
+  const double effort = static_cast<double>(finite_input_count(swept)) * result_count(swept) *
                         (cost_of(function).issue_slots + kSlotsOfReference);
   if (spec.type != Type::f32 || device_ == Device::cuda || effort <= kSlotsOfQuickSweep) {
     return std::nullopt;

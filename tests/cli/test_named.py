@@ -46,7 +46,7 @@ def test_the_stated_error_is_the_true_one(header, command, function, most_operat
     [
         ("log(1+exp(x))", "-200:20", lambda x: np.log1p(np.exp(x))),
         ("sinh(x)", "-20:20", np.sinh),
-        ("x^1.1", "0:1e-270", lambda x: x ** (np.longdouble(11) / 10)),
+        ("x^1.1", "0:1e-275", lambda x: x ** (np.longdouble(11) / 10)),
     ],
 )
 def test_a_relative_budget_is_proved_near_zero_and_in_a_tail(header, expression, ends, function):
@@ -56,6 +56,13 @@ def test_a_relative_budget_is_proved_near_zero_and_in_a_tail(header, expression,
     errors = np.abs(results_of(made, x) - exact) / np.maximum(np.abs(exact), np.finfo(float).tiny)
     assert made.report["check"] == "proved"
     assert errors.max() <= made.report["proved_error"] <= 1e-3
+
+
+def test_a_softplus_of_doubles_is_proved_where_its_exponential_would_overflow(header):
+    made = header("log(1+exp(x)) --type f64 --range -20:720 --max-error 1e-12")
+    x = made.inputs()
+    absolute, _ = made.errors(results_of(made, x), np.logaddexp(0, x.astype(np.longdouble)))
+    assert absolute <= made.report["proved_error"] <= 1e-12
 
 
 def test_calls_takes_an_exact_pair(polytrig):
@@ -225,6 +232,8 @@ def test_a_rational_follows_a_root_to_zero(polytrig):
         ("x-sin(x) --range -50:50 --max-ulp 2", "on a sample, the closest form errs by"),
         ("tanh --max-error 1e-9 --device cpu", "on a sample, the closest form errs by 2.9"),
         ("x^2.2 --range 1e-100:1e-90 --max-ulp 2 --type f64", "magnify their roundings"),
+        ("gamma(x) --range 0.01:30 --max-ulp 1", "gamma has no form"),
+        ("x*sigmoid(x) --range -6e4:6e4 --max-error 1e-4 --type f16x2", "0.00781 apart"),
         ("exp --range 40:41 --max-error 1", "give a relative budget"),
         ("gamma(x)+sqrt(x-1)*gamma(x) --range 1:1.01 --max-error 1e-9", "are 1.19e-07 apart"),
         ("exp --range 1:2 --max-error 1e-3 --bound 0:5", "the true value at x ="),

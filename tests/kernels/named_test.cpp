@@ -77,6 +77,8 @@ TEST(NamedForms, KeepTheirBudgetsInFewOperations) {
       {"x+log(x) max-error 1e-3 range 1e-42:1", 15},
       {"x*sigmoid(x) max-error 1e-3 range -20:20", 14},
       {"x*tanh(log(1+exp(x))) max-error 1e-3 range -20:20", 24},
+      {"x*tanh(log(1+exp(x))) max-error 1e-5 range -100:100", 25},
+      {"log(1+exp(x)) max-error 1e-3 range -5:5", 5},
       {"x^(1/2.2) max-error 1e-3 range 0:1", 18}};
   for (const auto& [words, most] : rows) {
     EXPECT_LE(cost_of(cheapest(goal_from(words))).issue_slots, most) << words;
