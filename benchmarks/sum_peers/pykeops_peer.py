@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from pykeops.torch import LazyTensor
+from pykeops.torch import Genred, LazyTensor
 
 # The 2-D scheme keeps a copy of the result for every block of samples.
 MAX_2D_COLUMNS = 8
@@ -15,20 +15,23 @@ def settings(peer: str, x: Any, k: Any, w: Any) -> dict[str, Callable[[], Any]]:
     (samples, columns), terms = w.shape, x.shape[1]
     k = 2 * math.pi * k
 
-    def reduce(parts: int, **options: str) -> Any:
-        """Dividing the samples over a batch axis gives the GPU more blocks."""
+    def reduction(parts: int, scheme: str, backend: str = "auto") -> Callable[[], Any]:
+        """The formula is built once. Dividing the samples over a batch axis gives more blocks."""
+        formula = "Concat(Cos(x|k) * re - Sin(x|k) * im, Cos(x|k) * im + Sin(x|k) * re)"
+        variables = [f"x=Vi({terms})", f"k=Vj({terms})", f"re=Vj({columns})", f"im=Vj({columns})"]
+        routine = Genred(formula, variables, axis=1, sum_scheme=scheme)
         batch = (parts,) if parts > 1 else ()
-        points = LazyTensor(x.view(*(1 for _ in batch), len(x), 1, terms))
-        phase = points | LazyTensor(k.view(*batch, 1, samples // parts, terms))
-        re, im = (
-            LazyTensor(part.to(x.dtype).contiguous().view(*batch, 1, samples // parts, columns))
-            for part in (w.real, w.imag)
-        )
-        cosine, sine = phase.cos(), phase.sin()
-        products = (cosine * re - sine * im).concat(cosine * im + sine * re)
-        sums = products.sum(len(batch) + 1, **options)
-        sums = sums.sum(0) if batch else sums
-        return torch.complex(sums[:, :columns], sums[:, columns:])
+        points = x[None] if batch else x, k.view(*batch, -1, terms)
+
+        def call() -> Any:
+            halves = (
+                a.to(x.dtype).contiguous().view(*batch, -1, columns) for a in (w.real, w.imag)
+            )
+            sums = routine(*points, *halves, backend=backend)
+            sums = sums.sum(0) if batch else sums
+            return torch.complex(sums[:, :columns], sums[:, columns:])
+
+        return call
 
     def reduce_interleaved() -> Any:
         """The shortest formula, on the complex numbers as they lie in memory."""
@@ -41,11 +44,11 @@ def settings(peer: str, x: Any, k: Any, w: Any) -> dict[str, Callable[[], Any]]:
 
     parts = math.gcd(samples, 8)
     calls: dict[str, Callable[[], Any]] = {
-        f"direct_sum parts={parts}": lambda: reduce(parts, sum_scheme="direct_sum"),
-        "direct_sum": lambda: reduce(1, sum_scheme="direct_sum"),
-        "block_sum": lambda: reduce(1, sum_scheme="block_sum"),
+        f"direct_sum parts={parts}": reduction(parts, "direct_sum"),
+        "direct_sum": reduction(1, "direct_sum"),
+        "block_sum": reduction(1, "block_sum"),
         "interleaved": reduce_interleaved,
     }
     if columns <= MAX_2D_COLUMNS:
-        calls["block_sum GPU_2D"] = lambda: reduce(1, sum_scheme="block_sum", backend="GPU_2D")
+        calls["block_sum GPU_2D"] = reduction(1, "block_sum", "GPU_2D")
     return calls
