@@ -78,6 +78,7 @@ def headline_table(record: Record) -> list[list[str]]:
 def scaling_table(record: Record) -> list[list[str]]:
     rows = [["Terms, columns", "Voxels", "Samples", "Tolerance", "Error", "ms", "ps a pair", "MB"]]
     for problem, target, ours in _rows(record, "sum-scaling"):
+        steady_ms = ours.get("sustained_ms", ours["ms"])
         rows.append(
             [
                 _title(problem),
@@ -85,8 +86,8 @@ def scaling_table(record: Record) -> list[list[str]]:
                 f"{problem['samples']:,}",
                 scientific(target["tolerance"], 1),
                 scientific(ours["error"]),
-                f"{ours['ms']:,.1f}",
-                f"{1e3 / ours['gigapairs_per_s']:.2f}",
+                f"{steady_ms:,.1f}",
+                f"{1e9 * steady_ms / (problem['voxels'] * problem['samples']):.2f}",
                 f"{ours['plan_megabytes']:,.0f}",
             ]
         )
