@@ -15,9 +15,10 @@
 namespace polytrig::fourier_sum {
 namespace {
 
-// In the order of Phases, of Sums and of Rounding.
+// In the order of Phases, of Sums, of Schedule and of Rounding.
 const std::vector<std::string> kPhasesNames = {"fma", "mma", "wgmma", "f64", "dmma", "compensated"};
 const std::vector<std::string> kSumsNames = {"mma", "wgmma"};
+const std::vector<std::string> kScheduleNames = {"streamed", "resident"};
 const std::vector<std::string> kRoundingNames = {"rn", "rz", "ru", "rd"};
 const std::vector<std::string> kReductionNames = {"full", "half", "quarter"};
 const std::vector<Period> kReductions = {Period::full, Period::half, Period::quarter};
@@ -98,8 +99,9 @@ PathRequest path_request(const Method& method, const Role& role, const std::stri
 
 Method parse_method_unchecked(std::string_view text) {
   Method method{.roles = parse_roles(Settings::head_of(text))};
-  const Settings settings(text, {"phases", "shares", "warps", "reduction", "rounding", "tile",
-                                 "groups", "unroll", "chunk", "sums", "stage", "columns"});
+  const Settings settings(
+      text, {"phases", "shares", "warps", "reduction", "rounding", "tile", "groups", "unroll",
+             "chunk", "sums", "stage", "columns", "schedule"});
   set_each_role("phases", settings.choices("phases", kPhasesNames), method.roles, &Role::phases);
   set_each_role("shares", parse_shares(settings, method.roles.size()), method.roles, &Role::share);
   set_each_role("warps", settings.integers("warps", 1, kMaxWarps), method.roles, &Role::warps);
@@ -113,6 +115,9 @@ Method parse_method_unchecked(std::string_view text) {
   if (const auto sums = settings.choice("sums", kSumsNames)) method.sums = static_cast<Sums>(*sums);
   method.stage = multiple_of(kRunSamples, settings, "stage", kMaxChunkSamples);
   method.columns = settings.integer("columns", 1, kMaxPassColumns);
+  if (const auto schedule = settings.choice("schedule", kScheduleNames)) {
+    method.schedule = static_cast<Schedule>(*schedule);
+  }
   return method;
 }
 
@@ -186,6 +191,7 @@ std::string to_string(const Method& method) {
   if (method.sums) text += ",sums=" + kSumsNames[static_cast<int>(*method.sums)];
   add("stage", method.stage);
   add("columns", method.columns);
+  if (method.schedule) text += ",schedule=" + kScheduleNames[static_cast<int>(*method.schedule)];
   return text;
 }
 

@@ -5,6 +5,7 @@
 // `mix:N` is short for `__sinf+poly:N`. What a method leaves open, complete() in plan.hpp decides.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,9 @@ enum class Phases {
 
 /// The tensor cores' instruction for a half path's weighted sums.
 enum class Sums { mma, wgmma };
+
+/// How the samples reach the warps: see skeletons/crew.cuh and skeletons/resident.cuh.
+enum class Schedule { streamed, resident };
 
 /// One path of a method, with the warps of each block that run it and its share of the samples.
 struct Role {
@@ -73,7 +77,11 @@ struct Method {
     bool has_double_totals = false;
     bool has_partners = false;  ///< See GridLayout.
     int ring_stages = 4;        ///< 1 if the crews are too many for shared memory to hold more.
+    std::array<int, 2> resident_runs{};  ///< Each role's, if they stay in shared memory.
   } fitted{};
+  std::optional<Schedule> schedule{};
+
+  [[nodiscard]] bool is_resident() const { return schedule == Schedule::resident; }
 };
 
 constexpr int kMaxWarps = 32;

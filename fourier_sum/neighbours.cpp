@@ -22,6 +22,7 @@ class Steps {
     for (const int groups : {*decided_.groups / 2, *decided_.groups * 2}) {
       if (groups > 0) step().groups = groups;
     }
+    step().schedule = decided_.is_resident() ? Schedule::streamed : Schedule::resident;
     return std::move(methods_);
   }
 

@@ -105,6 +105,18 @@ PathCode half_sfu_code(const PathRequest& request, int words) {
   return code;
 }
 
+PathCode byte_sfu_code(const PathRequest& request) {
+  PathCode code = half_sfu_code(request, 2);
+  code.type = "ByteSfu";
+  code.corrects_in_bytes = true;
+  code.issue_clocks += 2;
+  // The tensor cores add bytes so coarsely that the least weights may go uncorrected.
+  code.max_error += 2.1 * kHalfRounding;
+  // A byte keeps a sixteenth of what halves lose, if one heavy weight rounds in the worst way.
+  code.rms_error = 2.2e-5;
+  return code;
+}
+
 PathCode unit_code(const PathRequest& request) {
   PathCode code{"", fmt::format("InTurns<{}>", request.identifier), 60};
   if (request.needs_text) {
@@ -179,6 +191,10 @@ const std::vector<Path>& all_paths() {
        .degrees = Degrees{3, 4}},
       {.name = "sfu16",
        .code = [](const PathRequest& request) { return half_sfu_code(request, 1); },
+       .kind = PathKind::half_path,
+       .gpu_part = "tensor cores"},
+      {.name = "sfu24",
+       .code = byte_sfu_code,
        .kind = PathKind::half_path,
        .gpu_part = "tensor cores"},
       {.name = "sfu32",

@@ -56,6 +56,7 @@ struct PathCode {
   /// The rest is for half paths. See gpu/skeletons/matrix_worker.cuh and half_phases.cuh.
   int words = 1;
   bool is_split = false;  ///< Its two words reach a float's accuracy, so the weights must too.
+  bool corrects_in_bytes = false;  ///< Its second words are 8-bit floats, which takes wgmma.
   double units_per_turn = 2 * std::numbers::pi;
   bool is_fixed_point = false;
   bool converts_phases = false;  ///< To integers, with an instruction of its own.
@@ -70,6 +71,9 @@ constexpr double kHalfRounding = 0x1p-11;
 
 /// Shared memory serves one pass of 128 bytes a clock, and four schedulers take turns at it.
 constexpr double kSharedPassClocks = 4;
+
+/// An FMA of three registers can hold its scheduler for a second clock.
+constexpr double kFloatPathSlowdown = 1.27;
 
 /// The RMS error of a unit vector whose two parts are rounded to halves.
 constexpr double kHalfVectorError = 1.8e-4;

@@ -21,8 +21,6 @@ constexpr double kMaxFloatK = 1e37;
 constexpr double kSfuClocks = 16;
 /// What phases cost a scheduler when the tensor cores do not make them.
 constexpr double kDotProductClocks = 2;
-/// An FMA of three registers can hold its scheduler for a second clock.
-constexpr double kFloatPathSlowdown = 1.27;
 
 bool is_sfu(const Role& role) { return role.path->name == "__sinf"; }
 
@@ -37,7 +35,7 @@ void check_cpu(const Method& method) {
     if (role.uses_tensor_cores()) refuse(method, "needs a GPU: it uses tensor cores");
     if (role.phases == Phases::compensated) refuse(method, "needs a GPU for phases=compensated");
     if (method.roles.size() > 1 || role.warps || method.tile || method.groups || method.unroll ||
-        method.chunk || method.sums || method.stage || method.columns) {
+        method.chunk || method.sums || method.stage || method.columns || method.schedule) {
       refuse(method, "needs a GPU: it sets the shape of a GPU kernel");
     }
   }
@@ -68,6 +66,10 @@ void choose_phases(Method& method, const Extent& extent, const DeviceLimits& lim
     }
     if (role.uses_tensor_cores() && !has_tensor) {
       refuse(method, fmt::format("needs the tensor cores of sm_{} or newer", kTensorArchitecture));
+    }
+    if (is_half && role_facts(method, role).corrects_in_bytes) {
+      if (method.sums == Sums::mma) refuse(method, "needs sums=wgmma");
+      method.sums = Sums::wgmma;
     }
     const bool needs_wgmma = role.phases == Phases::wgmma || method.sums == Sums::wgmma;
     if (needs_wgmma && limits.architecture != kWarpgroupArchitecture) {

@@ -18,6 +18,7 @@ Method filled_from(const Method& tuned, Method method) {
   fill(method.chunk, tuned.chunk);
   fill(method.sums, tuned.sums);
   fill(method.stage, tuned.stage);
+  fill(method.schedule, tuned.schedule);
   return method;
 }
 

@@ -11,8 +11,8 @@ namespace polytrig::apps::mriq {
 namespace {
 
 /// Each rounding is of a number no larger than the extent's phase.
-double phase_error_turns(const fourier_sum::Role& role, const fourier_sum::PathCode& code,
-                         const Extent& extent) {
+double phase_error_turns(const Method& method, const fourier_sum::Role& role,
+                         const fourier_sum::PathCode& code, const Extent& extent) {
   if (role.has_double_phases()) {
     // Four roundings in double, and those of the half turn that is left, as a float.
     return 4 * 0x1p-53 * extent.phase_turns +
@@ -23,9 +23,10 @@ double phase_error_turns(const fourier_sum::Role& role, const fourier_sum::PathC
     return (3 + other_roundings) * fourier_sum::kFloatRounding * extent.phase_turns;
   // Splitting into halves loses 8 roundings' worth, and the tensor cores cut off each of twelve
   // products and their sums. Small parts underflow, which costs the same at any phase.
-  // A half path's two dithers add up to a turn.
-  const double turns =
-      extent.phase_turns + (role.path->kind == fourier_sum::PathKind::half_path ? 1 : 0);
+  // A half path's two dithers add up to a turn. With resident samples, the other role has one too.
+  const bool is_dithered =
+      role.path->kind == fourier_sum::PathKind::half_path || method.is_resident();
+  const double turns = extent.phase_turns + (is_dithered ? 1 : 0);
   return ((26 + other_roundings) * turns + 6) * fourier_sum::kFloatRounding;
 }
 
@@ -55,8 +56,8 @@ double term_error_bound(const Method& method, const Extent& extent) {
   double worst = 0;
   for (const fourier_sum::Role& role : method.roles) {
     const fourier_sum::PathCode code = role_facts(method, role);
-    worst = std::max(worst,
-                     code.max_error + 2 * std::numbers::pi * phase_error_turns(role, code, extent));
+    worst = std::max(worst, code.max_error + 2 * std::numbers::pi *
+                                                 phase_error_turns(method, role, code, extent));
   }
   return worst + kWeightRoundings * fourier_sum::kFloatRounding;
 }

@@ -14,6 +14,7 @@ using Spellings = std::vector<const char*>;
 /// Some are here for GPUs with less shared memory or older tensor cores, and for inputs with larger
 /// phases. The last holds every input.
 const Spellings kGpuCandidates = {"__sinf+table16:0",
+                                  "__sinf+blend16:1,shares=0.2,schedule=resident",
                                   "blend16",
                                   "table16",
                                   "__sinf+table16",

@@ -26,6 +26,7 @@ kernels::Work pair_work(const Method& method, const DeviceLimits& limits) {
     // With all the block's warps, the role has as many registers as it has among the others.
     Method alone = method;
     alone.roles = {role};
+    alone.schedule.reset();
     alone.roles[0].warps = block_layout(method).warps;
     const runtime::KernelSpecimen specimen{
         kernel_source(alone, Device::cuda), "sum_pairs", {block_layout(alone).threads()}};

@@ -23,6 +23,7 @@ std::vector<Method> all_methods() {
   };
   add({"blend16:2", "blend16:3", "blend16:4", "table16", "sfu16", "table32:17", "table32", "sfu32"},
       {"phases=mma", "phases=wgmma,sums=wgmma"});
+  add({"sfu24"}, {"phases=wgmma"});
   add({"__sinf+table16:0"}, {"phases=mma"});
   add({"table32"}, {"phases=dmma", "phases=dmma,sums=wgmma"});
   add({"__sinf"}, {"phases=fma", "phases=mma", "phases=f64", "phases=dmma", "phases=compensated"});

@@ -14,6 +14,11 @@ constexpr double kClocksPerSecond = 1.98e9;
 /// The clock falls while the tensor cores work.
 constexpr double kTensorClockFactor = 0.92;
 
+/// Pipes overlap, but not perfectly: the time is a p-norm of their loads. Warps that each keep to
+/// their own pipes overlap better than one warp that uses them all.
+constexpr double kOneWarpPower = 4.6;
+constexpr double kOwnWarpsPower = 15;
+
 /// The warps of a role that have work, per scheduler of the busiest multiprocessor.
 double busy_warps(const Method& method, const RoleDivision& division, const DeviceLimits& limits) {
   const auto crews = static_cast<double>(divide_up(division.crews, limits.multiprocessors));
@@ -28,13 +33,17 @@ double lone_warp_clocks(const Method& method, const Role& role, const PipeClocks
   return std::max(clocks[kIssue], clocks[kSfu]) + clocks[kTensor] + kWaitClocks / 16;
 }
 
-/// The main loops of all roles. Pipes overlap, but not perfectly: the time is a p-norm of their
-/// loads. Warps that each keep to their own pipes overlap better.
-double loop_clocks(const Method& method, const GridLayout& grid, const DeviceLimits& limits) {
-  const bool is_alone = method.roles.size() == 1;
-  const double p = is_alone ? 4.6 : 15;
+double norm(const PipeClocks& loads, double longest_warp, double p) {
   // A scheduler with few warps has gaps. One more term of the norm stands for them.
   constexpr double kGapWarps = 1.3;
+  double powers = std::pow(kGapWarps * longest_warp, p);
+  for (const double load : loads) powers += std::pow(load, p);
+  return std::pow(powers, 1 / p);
+}
+
+/// The main loops of all roles.
+double loop_clocks(const Method& method, const GridLayout& grid, const DeviceLimits& limits) {
+  const bool is_alone = method.roles.size() == 1;
   PipeClocks loads{};
   double longest_warp = 0;
   for (std::size_t i = 0; i < method.roles.size(); ++i) {
@@ -46,13 +55,33 @@ double loop_clocks(const Method& method, const GridLayout& grid, const DeviceLim
     longest_warp =
         std::max(longest_warp, pairs * lone_warp_clocks(method, method.roles[i], clocks));
   }
-  double powers = std::pow(kGapWarps * longest_warp, p);
-  for (const double load : loads) powers += std::pow(load, p);
 
   // Crews drift apart, and one that ends early leaves the roles' pipes out of balance.
   constexpr double kDriftLoss = 0.02;
   const double crews = static_cast<double>(*method.roles[0].warps) / *method.groups;
-  return std::pow(powers, 1 / p) * (is_alone ? 1 : 1 + kDriftLoss * std::log2(crews));
+  if (is_alone) return norm(loads, longest_warp, kOneWarpPower);
+  return norm(loads, longest_warp, kOwnWarpsPower) * (1 + kDriftLoss * std::log2(crews));
+}
+
+/// With resident samples, all of a tile's work is in one warp.
+double resident_clocks(const Method& method, const GridLayout& grid, const DeviceLimits& limits) {
+  const bool has_halves = method.roles[0].uses_tensor_cores();
+  PipeClocks tile{};
+  tile[kIssue] = *method.tile * ((has_halves ? 5 : 0.5) + *method.columns);
+  tile[kShared] = *method.tile * (has_halves ? 2.5 : 0.5);
+  for (std::size_t i = 0; i < method.roles.size(); ++i) {
+    const PipeClocks clocks = pair_clocks(method, method.roles[i]);
+    for (int pipe = 0; pipe < kPipeCount; ++pipe) {
+      tile[pipe] += grid.roles[i].runs * *method.tile * clocks[pipe];
+    }
+  }
+  const long long tiles = divide_up(grid.spans, limits.multiprocessors);
+  const auto rounds = static_cast<double>(divide_up(tiles, block_layout(method).warps));
+  // The schedulers do not all end together.
+  const double scheduler_tiles = static_cast<double>(tiles) / kSchedulers + 1;
+  PipeClocks loads = tile;
+  for (double& load : loads) load *= scheduler_tiles;
+  return norm(loads, rounds * tile[kIssue], kOneWarpPower);
 }
 
 /// Taking up tiles and finishing them, and the waits for memory that no other crew hides.
@@ -67,12 +96,13 @@ double span_clocks(const Method& method, const GridLayout& grid, const DeviceLim
     const auto crews = static_cast<double>(divide_up(division.crews, limits.multiprocessors));
     const double voxels = busy_warps(method, division, limits) * *method.tile;
     // The tensor cores need each voxel split into halves.
-    const double voxel_clocks = method.roles[i].uses_tensor_cores() ? 8.7 : 1.1;
+    const double voxel_clocks = method.roles[i].uses_tensor_cores() ? 7 : 1.1;
     clocks +=
         (1 + runs / division.runs) * (voxels * voxel_clocks + kSpanWaits * kWaitClocks / crews);
     if (method.fitted.ring_stages == 1) clocks += runs * kRunSamples / *method.stage * kWaitClocks;
   }
-  return clocks;
+  // While one role's warps change tiles, the other's keep some pipes busy.
+  return clocks * (method.roles.size() == 1 ? 1 : 0.7);
 }
 
 /// Starting the kernels, filling the tables, and the traffic of the totals that are joined.
@@ -99,7 +129,9 @@ double estimated_seconds(const Method& method, const Extent& extent, const Devic
   const auto passes = static_cast<double>(divide_up(extent.form.columns, method.columns.value()));
   const bool uses_tensor_cores = std::ranges::any_of(method.roles, &Role::uses_tensor_cores);
   const double rate = kClocksPerSecond * (uses_tensor_cores ? kTensorClockFactor : 1);
-  const double clocks = loop_clocks(method, grid, limits) + span_clocks(method, grid, limits);
+  const double clocks = method.is_resident()
+                            ? resident_clocks(method, grid, limits)
+                            : loop_clocks(method, grid, limits) + span_clocks(method, grid, limits);
   return passes * (clocks / rate + overhead_seconds(method, grid, extent));
 }
 

@@ -80,6 +80,7 @@ runtime::DeviceBuffer make_workspace(Arguments& arguments, const Method& method,
       const std::size_t run_bytes = worker_of(method, method.roles[i]).run_bytes;
       take(work.packed, division.runs * run_bytes);
       // As span_totals() in totals.cuh numbers them.
+      if (method.is_resident()) continue;
       take(
           work.totals,
           (division.crews + (method.roles.size() == 1 ? division.crews : grid.spans)) * span_bytes);

@@ -46,7 +46,7 @@ std::vector<RoleDivision> divide_runs(const Method& method, int samples) {
   return divisions;
 }
 
-int resident_blocks(const Method& method, const DeviceLimits& limits) {
+int blocks_at_once(const Method& method, const DeviceLimits& limits) {
   const BlockLayout block = block_layout(method);
   constexpr int kReservedBytes = 1024;
   const int fitting =
@@ -58,21 +58,27 @@ int resident_blocks(const Method& method, const DeviceLimits& limits) {
 
 BlockLayout role_layout(const Method& method, const Role& role) {
   const Worker worker = worker_of(method, role);
-  const int crews = role.warps.value() / method.groups.value();
+  const int crews = method.is_resident() ? 0 : role.warps.value() / method.groups.value();
   return {.warps = *role.warps,
           .table_bytes = worker.path.table_bytes,
           .sample_bytes = crews * method.fitted.ring_stages * worker.run_bytes / kRunSamples,
           .fixed_bytes = worker.path.table_bytes + crews * kRingBarrierBytes};
 }
 
-int partner_bytes(const Method& method) { return method.roles.size() == 2 ? kPartnerBytes : 0; }
+int counter_bytes(const Method& method) {
+  return method.roles.size() == 2 || method.is_resident() ? kCounterBytes : 0;
+}
 
 BlockLayout block_layout(const Method& method) {
-  BlockLayout block{.fixed_bytes = partner_bytes(method)};
+  BlockLayout block{.fixed_bytes = counter_bytes(method)};
   for (const Role& role : method.roles) {
     const BlockLayout part = role_layout(method, role);
     block = {block.warps + part.warps, block.table_bytes + part.table_bytes,
              block.sample_bytes + part.sample_bytes, block.fixed_bytes + part.fixed_bytes};
+  }
+  for (std::size_t i = 0; method.is_resident() && i < method.roles.size(); ++i) {
+    block.fixed_bytes +=
+        method.fitted.resident_runs.at(i) * worker_of(method, method.roles[i]).run_bytes;
   }
   return block;
 }
@@ -81,8 +87,14 @@ GridLayout grid_layout(const Method& method, const Extent& extent, const DeviceL
   GridLayout grid{.chunk_samples = method.stage.value()};
   grid.spans =
       static_cast<int>(divide_up(extent.voxels, 1LL * method.groups.value() * method.tile.value()));
-  const int most_blocks = limits.multiprocessors * resident_blocks(method, limits);
+  const int most_blocks = limits.multiprocessors * blocks_at_once(method, limits);
   grid.roles = divide_runs(method, extent.samples);
+  if (method.is_resident()) {
+    grid.blocks = std::min(grid.spans, most_blocks);
+    grid.splits = 1;
+    grid.split_samples = extent.samples;
+    return grid;
+  }
   const bool is_whole = takes_whole_spans(method, grid, extent.samples, most_blocks);
   for (std::size_t i = 0; i < method.roles.size(); ++i) {
     RoleDivision& division = grid.roles[i];

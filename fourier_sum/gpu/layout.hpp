@@ -12,7 +12,7 @@ struct BlockLayout {
   int warps = 0;
   int table_bytes = 0;
   int sample_bytes = 0;  ///< What all the crews' rings take for each sample of a stage.
-  int fixed_bytes = 0;   ///< Tables and barriers.
+  int fixed_bytes = 0;   ///< Tables, barriers and resident samples.
 
   [[nodiscard]] int threads() const { return 32 * warps; }
   [[nodiscard]] int shared_bytes(int samples) const { return fixed_bytes + samples * sample_bytes; }
@@ -24,7 +24,7 @@ BlockLayout block_layout(const Method& method);
 BlockLayout role_layout(const Method& method, const Role& role);
 
 /// The shared memory that comes before the roles' parts.
-int partner_bytes(const Method& method);
+int counter_bytes(const Method& method);
 
 /// See RoleWork in skeletons/arguments.cuh.
 struct RoleDivision {

@@ -125,12 +125,13 @@ PipeClocks pair_clocks(const Method& method, const Role& role) {
   const double included = worker.kind == WorkerKind::matrix ? 1.85 : 3;
   PipeClocks clocks{};
   clocks[kIssue] = worker.path.issue_clocks - included;
+  if (role.path->name == "poly") clocks[kIssue] *= kFloatPathSlowdown;
   clocks[kSfu] = worker.path.sfu_clocks;
   clocks[kShared] = worker.path.shared_clocks;
   clocks[kDouble] = worker.path.double_operations * rates.double_clocks;
   add_phases(clocks, method, role, worker, rates);
   add_sums(clocks, method, role, worker, rates);
-  add_upkeep(clocks, method, worker);
+  if (!method.is_resident()) add_upkeep(clocks, method, worker);
   clocks[kIssue] += clocks[kDouble] / rates.double_clocks;
   return clocks;
 }

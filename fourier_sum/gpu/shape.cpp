@@ -6,6 +6,7 @@
 #include <array>
 #include <limits>
 #include <numeric>
+#include <variant>
 
 #include "fourier_sum/gpu/cost.hpp"
 #include "fourier_sum/gpu/errors.hpp"
@@ -43,6 +44,14 @@ int pass_columns(const Method& method) {
   return static_cast<int>(divide_up(columns, divide_up(columns, most)));
 }
 
+int most_tile_registers(const Method& method) {
+  int registers = 0;
+  for (const Role& role : method.roles) {
+    registers = std::max(registers, worker_of(method, role).tile_registers);
+  }
+  return registers;
+}
+
 struct BlockShape {
   int warps, tile, unroll;
 };
@@ -51,13 +60,9 @@ struct BlockShape {
 /// registers. These are the balances that the tuner finds on Hopper, for the baseline as for the
 /// rest.
 BlockShape preferred_shape(const Method& method, int samples) {
-  int registers = 0;
+  const int registers = most_tile_registers(method);
   int words = 0;
-  for (const Role& role : method.roles) {
-    const Worker worker = worker_of(method, role);
-    registers = std::max(registers, worker.tile_registers);
-    words = std::max(words, worker.path.words);
-  }
+  for (const Role& role : method.roles) words = std::max(words, role_facts(method, role).words);
   const bool has_matrix = has_worker(method, WorkerKind::matrix);
   const bool has_doubles = method.roles[0].path->kind == PathKind::double_path;
   if (!has_doubles && registers <= 16) {
@@ -65,7 +70,10 @@ BlockShape preferred_shape(const Method& method, int samples) {
     constexpr int kFewSamples = 1500;
     const bool fits = method.sums != Sums::wgmma && method.tile.value_or(64) <= 64;
     const bool needs_warps = !has_matrix || (samples < kFewSamples && fits);
-    if (method.roles.size() > 1 && needs_warps) return {32, 64, 4};
+    if (method.roles.size() > 1 && needs_warps) {
+      // Beside a polynomial that is unrolled further, the SFU's warps fall behind.
+      return {32, 64, method.roles.back().path->name == "poly" ? 2 : 4};
+    }
     if (!has_matrix && method.roles[0].phases == Phases::fma && registers <= 7) {
       return {32, method.roles[0].path->name == "sinf" ? 32 : 128, 2};
     }
@@ -148,18 +156,9 @@ bool needs_double_totals(const Method& method, const Extent& extent, const Devic
          method.roles[0].path->kind == PathKind::double_path;
 }
 
-}  // namespace
-
-Method with_launch_shape(Method method, const Extent& extent, const DeviceLimits& limits) {
-  const bool has_matrix = has_worker(method, WorkerKind::matrix);
-  if (method.sums && !has_matrix) refuse(method, "has no half path, for which `sums` is meant");
-  if (method.tile == 16 && has_worker(method, WorkerKind::scalar)) {
-    refuse(method, "needs phases from the tensor cores for tile=16");
-  }
-  method.columns = method.columns.value_or(pass_columns(method));
+Method streamed_shape(Method method, const Extent& extent, const DeviceLimits& limits) {
   const BlockShape preferred = preferred_shape(method, extent.samples);
   method.unroll = method.unroll.value_or(preferred.unroll);
-  method.chunk = method.chunk.value_or(longest_chunk(method, extent));
   choose_warps(method, preferred.warps);
 
   int most_groups = 0;
@@ -192,9 +191,85 @@ Method with_launch_shape(Method method, const Extent& extent, const DeviceLimits
     refuse(method, fmt::format("needs {} bytes of shared memory, and this GPU has {}", least_bytes,
                                limits.max_shared_bytes));
   }
-  best->fitted.has_double_totals = needs_double_totals(*best, extent, limits);
   best->fitted.has_partners = grid_layout(*best, extent, limits).has_partners;
   return *best;
+}
+
+/// A warp that takes every role has the sums of both, and hides its waits less well.
+BlockShape preferred_resident_shape(const Method& method, int samples) {
+  BlockShape shape = preferred_shape(method, samples);
+  shape.tile = std::min(shape.tile, 64);
+  if (has_worker(method, WorkerKind::matrix) && most_tile_registers(method) <= 16) {
+    shape.warps = method.roles.size() == 1 ? 24 : 20;
+  }
+  return shape;
+}
+
+/// The method with its samples in shared memory, or why it cannot have that.
+std::variant<Method, std::string> resident_shape(Method method, const Extent& extent,
+                                                 const DeviceLimits& limits) {
+  // Each run has its own code, which is longest for two paths in floats.
+  const auto& roles = method.roles;
+  const int most = roles.size() == 1 || has_worker(method, WorkerKind::matrix) ? 640 : 416;
+  if (extent.samples > most) return fmt::format("at most {} samples", most);
+  if (group_multiple(method) > 1 || method.groups > 1) return "groups=1, and no wgmma";
+  const auto has_mma = [](const Role& role) { return role.phases == Phases::mma; };
+  if (roles.size() > 1 &&
+      (roles.size() > 2 || method.columns > 1 || !std::ranges::all_of(roles, has_mma) ||
+       std::ranges::count(roles, WorkerKind::matrix, worker_kind) > 1)) {
+    return "one path, or else one column and two paths with phases=mma, not both in halves";
+  }
+  const BlockShape preferred = preferred_resident_shape(method, extent.samples);
+  method.schedule = Schedule::resident;
+  method.tile = method.tile.value_or(preferred.tile);
+  method.unroll = method.unroll.value_or(preferred.unroll);
+  method.groups = 1;
+  method.stage = kRunSamples;
+  for (Role& role : method.roles)
+    role.warps = role.warps.value_or(preferred.warps / std::ssize(roles));
+  choose_warps(method, preferred.warps);
+  if (extent.voxels < method.tile) return "a whole tile of voxels";
+
+  const GridLayout grid = grid_layout(method, extent, limits);
+  std::ranges::transform(grid.roles, method.fitted.resident_runs.begin(), &RoleDivision::runs);
+  if (std::ranges::max(method.fitted.resident_runs) * kRunSamples > method.chunk) {
+    return "a chunk that holds each path's samples";
+  }
+  if (block_layout(method).fixed_bytes > limits.max_shared_bytes) return "more shared memory";
+  return method;
+}
+
+Method fastest_shape(const Method& method, const Extent& extent, const DeviceLimits& limits) {
+  const bool has_crews = method.groups || method.stage || method.roles[0].warps;
+  if (method.schedule ? !method.is_resident() : has_crews) {
+    return streamed_shape(method, extent, limits);
+  }
+  const auto shaped = resident_shape(method, extent, limits);
+  const Method* resident = std::get_if<Method>(&shaped);
+  if (method.is_resident()) {
+    if (resident != nullptr) return *resident;
+    refuse(method, fmt::format("needs, for schedule=resident, {}", std::get<std::string>(shaped)));
+  }
+  const Method streamed = streamed_shape(method, extent, limits);
+  const bool is_faster = resident != nullptr && estimated_seconds(*resident, extent, limits) <
+                                                    estimated_seconds(streamed, extent, limits);
+  return is_faster ? *resident : streamed;
+}
+
+}  // namespace
+
+Method with_launch_shape(Method method, const Extent& extent, const DeviceLimits& limits) {
+  if (method.sums && !has_worker(method, WorkerKind::matrix)) {
+    refuse(method, "has no half path, for which `sums` is meant");
+  }
+  if (method.tile == 16 && has_worker(method, WorkerKind::scalar)) {
+    refuse(method, "needs phases from the tensor cores for tile=16");
+  }
+  method.columns = method.columns.value_or(pass_columns(method));
+  method.chunk = method.chunk.value_or(longest_chunk(method, extent));
+  method = fastest_shape(method, extent, limits);
+  method.fitted.has_double_totals = needs_double_totals(method, extent, limits);
+  return method;
 }
 
 }  // namespace polytrig::fourier_sum

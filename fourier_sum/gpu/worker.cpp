@@ -38,16 +38,19 @@ void describe_tensor(Worker& worker, const SumForm& form, int columns, int sum_b
 }
 
 void describe_matrix(Worker& worker, int columns) {
-  const bool has_spare_columns = columns <= 2;
+  const bool has_spare_columns = columns <= 2 && !worker.path.corrects_in_bytes;
   worker.column_tiles = (columns + 3) / 4;
   worker.splits_weights = worker.path.is_split || has_spare_columns;
   worker.weight_matrices = worker.splits_weights && !has_spare_columns ? 2 : 1;
-  worker.products = worker.path.words + worker.weight_matrices - 1;
+  worker.products =
+      worker.path.words + (worker.path.corrects_in_bytes ? 0 : worker.weight_matrices - 1);
   worker.run_bytes =
       (worker.phase_layers + worker.weight_matrices * worker.column_tiles) * kRunBlockBytes;
-  // The second words of a table, and stacked words, have sums of their own.
+  // Second words have sums of their own if they are stacked, or from a table, or bytes.
   const bool stacks_words = worker.weight_matrices == 1 && !worker.sums_by_warpgroup;
-  const int sum_sets = stacks_words || worker.path.table_bytes > 0 ? worker.path.words : 1;
+  const int sum_sets = stacks_words || worker.path.table_bytes > 0 || worker.path.corrects_in_bytes
+                           ? worker.path.words
+                           : 1;
   worker.additions = worker.products - (sum_sets - 1);
   worker.tile_registers = 8 * (worker.phase_layers + sum_sets * worker.column_tiles);
 }

@@ -62,6 +62,7 @@ TEST(SumPlanOnGpus, TheChoiceFollowsThePipesThatAreFast) {
   const auto method = [](const PlanRequest& request) { return request.choose().choice.method; };
   using ::testing::HasSubstr;
   EXPECT_THAT(method({16, 32, 1e-3}), HasSubstr("sums=wgmma"));
+  EXPECT_THAT(method({16, 32, 5e-5}), HasSubstr("sfu24"));
   EXPECT_THAT(method({3, 1, 1e-5, 2e4}), HasSubstr("table32,phases=dmma"));
   EXPECT_THAT(method({3, 1, 1e-5, 2e4, 86}), HasSubstr("__sinf,phases=f64"));
   EXPECT_THAT(method({3, 1, 1e-12, 1e9}), HasSubstr("table64,phases=compensated"));
@@ -73,14 +74,14 @@ TEST(SumPlanOnGpus, AToleranceOutOfReachNamesTheLeast) {
 }
 
 TEST(SumPlanOnGpus, CrewsCoverEveryRunAndShareThemEvenly) {
-  for (const char* spelling : {"table16", "__sinf+table16:0", "__sinf"}) {
+  for (const std::string spelling : {"table16", "__sinf+table16:0", "__sinf"}) {
     for (const auto& [voxels, samples] : {std::pair{1, 1},
                                           {4099, 131'071},
                                           {300'007, 4099},
                                           {5'000'011, 127},
                                           {1 << 30, 1 << 30}}) {
       const Extent extent{samples, voxels, 1, 1};
-      const Method method = complete(parse_method(spelling), extent, {});
+      const Method method = complete(parse_method(spelling + ",schedule=streamed"), extent, {});
       const GridLayout grid = grid_layout(method, extent, {});
       EXPECT_GE(1LL * grid.spans * *method.groups * *method.tile, voxels);
       long long runs = 0;
@@ -129,8 +130,8 @@ TEST(GpuSumMethods, KeepTheirExpectedErrorOnAGrid) {
                .geometry = Geometry::grid,
                .weights = Weights::constant};
   const apps::sum::Input input = input_of(c);
-  const std::array methods = {"blend16", "table16", "table32:17",          "table32",
-                              "sfu16",   "sfu32",   "table32,phases=dmma", "__sinf"};
+  const std::array methods = {"blend16", "table16", "table32:17",          "table32", "sfu16",
+                              "sfu24",   "sfu32",   "table32,phases=dmma", "__sinf"};
   parallel_for(methods.size(), [&](std::size_t i) {
     if (!can_run(parse_method(methods[i]), {1, 1}, limits_of(Device::cuda))) return;
     FourierSum plan = plan_for(c, input, Device::cuda);
@@ -140,6 +141,23 @@ TEST(GpuSumMethods, KeepTheirExpectedErrorOnAGrid) {
               error_margin(c.voxels) * outcome.expected_error)
         << outcome.method;
   });
+}
+
+TEST(GpuSumInBytes, KeepsItsExpectedErrorWhateverTheWeights) {
+  SKIP_WITHOUT_GPU();
+  if (!can_run(parse_method("sfu24"), {1, 1}, limits_of(Device::cuda))) GTEST_SKIP() << "no wgmma";
+  // Few turns, so that the bytes' roundings are most of the error. Each column is another draw.
+  Case c{.voxels = 3001, .samples = 6007, .columns = 64, .tolerance = 2.5e-5, .phase_turns = 2};
+  for (const Weights weights : {Weights::single, Weights::uneven, Weights::constant}) {
+    c.weights = weights;
+    const apps::sum::Input input = input_of(c);
+    FourierSum plan = plan_for(c, input, Device::cuda);
+    plan.set_method("sfu24,phases=wgmma");
+    const Outcome outcome = execute_case(plan, c, input, Device::cuda);
+    EXPECT_LE(quality_of(c, input, outcome.out).error,
+              error_margin(c.voxels) * outcome.expected_error)
+        << to_string(c);
+  }
 }
 
 TEST(GpuSumPartners, FinishEveryTileWhicheverRoleIsAhead) {

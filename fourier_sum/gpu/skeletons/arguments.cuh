@@ -14,8 +14,8 @@ constexpr int kMaxRoles = 4;
 /// A role's share is a number of parts out of this many.
 constexpr int kShareParts = 4096;
 
-/// Shared memory starts with a counter for each two warps that are partners: see crew.cuh.
-constexpr int kPartnerBytes = 128;
+/// Shared memory starts with the counters of partners (crew.cuh), or of tiles (resident.cuh).
+constexpr int kCounterBytes = 128;
 constexpr int kRingBarrierBytes = 128;
 constexpr int kSurveyThreads = 1024;
 constexpr int kJoinThreads = 256;

@@ -9,9 +9,10 @@
 //   kDithersVoxels           see totals.cuh
 //   fill_table(table)        the whole block fills the table, once
 //   pack(sample, run, slot)  one thread stores one sample in the form that add() reads
-//   Worker(arguments, table, first_voxel)    a warp takes up a tile
+//   Voxels(arguments, first) a warp reads a tile, in the form that add() needs
+//   Worker(table, voxels)    it takes up that tile
 //   add(stage, runs)         it adds some packed runs to its sums
-//   flush(totals, store)     it calls store(total, sum) for its tile's totals, and clears its sums
+//   flush(store)             it calls store(voxel in the tile, column, sum), and clears its sums
 #pragma once
 
 #include "fourier_sum/gpu/skeletons/ring.cuh"
@@ -19,24 +20,17 @@
 
 namespace polytrig::fourier_sum {
 
-/// A crew's stretch of runs, or what is left of it. It starts and ends anywhere within a span.
+/// A crew's stretch of runs, which starts and ends anywhere within a span. The crew takes its first
+/// span last. Then all crews are at one of two places among the samples, and if those outgrow the
+/// cache, they still come from memory only twice for all.
 struct Stretch {
-  int run;         ///< Where it starts, in its first span.
-  int more_spans;  ///< That it reaches into, after the first.
-  int last_end;    ///< Where it ends, in its last span.
+  int first_span, last_span;
+  int first_run, last_end;
 
-  __device__ int end_in_span(int span_runs) const { return more_spans > 0 ? span_runs : last_end; }
-
-  /// Drops the first stage, and returns its number of runs. No stage reaches into the next span.
-  __device__ int take_stage(int span_runs) {
-    const int runs = min(kStageRuns, end_in_span(span_runs) - run);
-    run += runs;
-    if (run == span_runs && more_spans > 0) {
-      run = 0;
-      --more_spans;
-    }
-    return runs;
-  }
+  /// The span after this one. After the first span, it is the one to begin with.
+  __device__ int next(int span) const { return span == last_span ? first_span : span + 1; }
+  __device__ int begin(int span) const { return span == first_span ? first_run : 0; }
+  __device__ int end(int span, int runs) const { return span == last_span ? last_end : runs; }
 };
 
 /// With kHasPartners, two roles take the same whole spans, so each warp has a partner in the other
@@ -67,9 +61,12 @@ struct Role {
     return kRoles == 1 || (warp >= kFirstWarp && warp < kFirstWarp + kRoleWarps);
   }
 
+  static __device__ const char* table(const char* shared) { return shared + kSharedOffset; }
+
   /// The whole block calls this, and a barrier must follow.
   static __device__ void prepare(char* shared, int warp) {
     Worker::fill_table(shared + kSharedOffset);
+    if (kIsResident) return;
     if (has(warp)) Stages::initialise(ring_memory(shared, warp), warp % kGroups);
     if (kHasPartners && kIndex == 0 && has(warp) && lane() == 0) *lead(shared, warp) = 0;
   }
@@ -87,28 +84,38 @@ struct Role {
     const long long end = min(begin + work.crew_runs, all_runs);
     const int first_span = begin / work.runs;
     const int last_span = (end - 1) / work.runs;
-    const int first_run = begin - 1LL * first_span * work.runs;
-    const int last_end = end - 1LL * last_span * work.runs;
+    const Stretch stretch{first_span, last_span,
+                          static_cast<int>(begin - 1LL * first_span * work.runs),
+                          static_cast<int>(end - 1LL * last_span * work.runs)};
 
     Stages ring(ring_memory(shared, warp), warp / kGroups, member);
-    Stretch uncopied{first_run, last_span - first_span, last_end};
+    int copied_span = stretch.next(first_span);
+    int copied_run = stretch.begin(copied_span);
     const auto request = [&] {
       if (ring.copies()) {
-        const char* source = work.packed + 1LL * uncopied.run * Worker::kRunBytes;
-        ring.copy(source, uncopied.take_stage(work.runs) * Worker::kRunBytes);
+        // No stage reaches into the next span, and those after the last are empty.
+        const int runs = min(kStageRuns, stretch.end(copied_span, work.runs) - copied_run);
+        ring.copy(work.packed + 1LL * copied_run * Worker::kRunBytes, runs * Worker::kRunBytes);
+        copied_run += runs;
+        if (copied_run == stretch.end(copied_span, work.runs) && copied_span != first_span) {
+          copied_span = stretch.next(copied_span);
+          copied_run = stretch.begin(copied_span);
+        }
       }
       ring.advance();
     };
 #pragma unroll 1
     for (int i = 0; i < kStagesAhead; ++i) request();
 
-    int run = first_run;
-    for (int span = first_span; span <= last_span; ++span, run = 0) {
+    int span = first_span;
+    do {
+      span = stretch.next(span);
       const int first_voxel = span * kSpanVoxels + member * kTileVoxels;
-      const int span_end = span == last_span ? last_end : work.runs;
+      const int span_end = stretch.end(span, work.runs);
+      int run = stretch.begin(span);
       const bool is_whole = kRoles == 1 && run == 0 && span_end == work.runs;
-      Worker worker(arguments, shared + kSharedOffset, first_voxel);
-      prefetch_tile(arguments.x, first_voxel + kSpanVoxels);
+      Worker worker(table(shared), {arguments, first_voxel});
+      prefetch_tile(arguments.x, first_voxel + (stretch.next(span) - span) * kSpanVoxels);
       bool is_first_flush = true;
       do {
         const int flush_end = min(run + arguments.flush_runs, span_end);
@@ -118,19 +125,23 @@ struct Role {
           ring.release();
           run += kStageRuns;
         } while (run < flush_end);
-        Complex<Total>* const target =
+        Complex<Total>* const totals =
             span_totals(work, crew, span, span == first_span) + member * kTileVoxels * kColumns;
         if (is_first_flush) {
-          worker.flush(target, [](auto* total, auto sum) { *total = sum.template as<Total>(); });
+          worker.flush([&](int voxel, int column, auto sum) {
+            totals[voxel * kColumns + column] = sum.template as<Total>();
+          });
         } else {
-          worker.flush(target, [](auto* total, auto sum) { add_to_total(total, sum); });
+          worker.flush([&](int voxel, int column, auto sum) {
+            add_to_total(totals + voxel * kColumns + column, sum);
+          });
         }
         is_first_flush = false;
       } while (run < span_end);
       if (kHasPartners ? ends_tile_second<kIndex>(lead(shared, warp)) : is_whole) {
         finish_tile<Roles>(arguments, crew, span, span == first_span, member);
       }
-    }
+    } while (span != first_span);
   }
 
  private:
@@ -152,11 +163,15 @@ struct Role {
   }
 };
 
-template <class... Roles>
+template <class First, class... Others>
 struct Team {
+  using FirstRole = First;
+  using LastRole = decltype((First{}, ..., Others{}));
+
   template <class Visit>
   static __device__ void for_each(Visit visit) {
-    (visit(Roles{}), ...);
+    visit(First{});
+    (visit(Others{}), ...);
   }
 };
 

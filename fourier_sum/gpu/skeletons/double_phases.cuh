@@ -44,7 +44,7 @@ class DoublePhases {
       for (int layer = 0; layer < kLayers; ++layer) {
         const int axis = 4 * layer + lane() % 4;
         const double x =
-            coordinate(arguments.x, min(axis, kAxes - 1), first_voxel + 8 * i + lane() / 4);
+            voxel_coordinate(arguments.x, min(axis, kAxes - 1), first_voxel + lane() / 4, 8 * i);
         voxels_[i / 2][layer][i % 2] = axis < kAxes ? x : kLastAxis;
       }
     }

@@ -44,6 +44,16 @@ __device__ inline Half2 fma2(Half2 a, Half2 b, Half2 c) {
   return a;
 }
 
+/// Four floats of 8 bits, from the lowest byte up. Each has 4 significant bits, and is below 448.
+__device__ inline unsigned pack_bytes(float a, float b, float c, float d) {
+  unsigned word;
+  asm("{.reg .b16 l, h; cvt.rn.satfinite.e4m3x2.f32 l, %2, %1;"
+      " cvt.rn.satfinite.e4m3x2.f32 h, %4, %3; mov.b32 %0, {l, h};}"
+      : "=r"(word)
+      : "f"(a), "f"(b), "f"(c), "f"(d));
+  return word;
+}
+
 /// Four bytes out of the eight of `a` and `b`, one for each hex digit of the selector. A digit from
 /// 8 up gives eight copies of that byte's top bit.
 template <unsigned kSelector>

@@ -43,12 +43,13 @@ class HalfPhases {
     const float dither = round_to_half(static_cast<float>(dither_turns * units / kDitherFactor));
     const auto lost = static_cast<float>(dither_turns * units - double{dither} * kDitherFactor);
     const float low = format.is_fixed_point ? 0 : round_to_half(lost / kOriginFactor);
-    const Terms constants = {format.is_fixed_point ? kMagic / kOriginFactor : low, dither,
-                             static_cast<float>(kVoxelDitherStepTurns * units)};
+    const Terms constants = {
+        format.is_fixed_point ? kMagic / kOriginFactor : low, dither,
+        kDithersVoxels ? static_cast<float>(kVoxelDitherStepTurns * units) : 0};
     Half2 columns[kLayers][4][2];
 #pragma unroll
     for (int t = 0; t < 4; ++t) {
-      gather(
+      gather<false>(
           t, constants, [&](int axis) { return sample_terms(sample, axis, format); },
           [&](int layer, int which, Half2 word) { columns[layer][t][which] = word; });
     }
@@ -64,16 +65,17 @@ class HalfPhases {
     float dither = 0;
 #pragma unroll
     for (int i = 0; i < 2 * kRowTiles; ++i) {
-      const int voxel = first_voxel + 8 * i + lane() / 4;
       // The lanes of a quad share out the work of their next four voxels' dithers.
-      if (i % 4 == 0) dither = voxel_dither_steps(voxel + 8 * (lane() % 4));
+      if (i % 4 == 0) dither = voxel_dither_steps(first_voxel + 8 * i + own_voxel());
       const Terms constants = {kOriginFactor, kDitherFactor,
                                kDithersVoxels ? __shfl_sync(kAllLanes, dither, i % 4, 4) : 0};
-      gather(
-          lane() % 4, constants, [&](int axis) { return voxel_terms(arguments, axis, voxel); },
-          [&](int layer, int which, Half2 word) {
-            voxels_[i / 2][layer][i % 2 + 2 * which] = word;
-          });
+      const auto axis_terms = [&](int axis) {
+        return voxel_terms(voxel_coordinate(arguments.x, axis, first_voxel + lane() / 4, 8 * i),
+                           arguments.balance);
+      };
+      gather<true>(lane() % 4, constants, axis_terms, [&](int layer, int which, Half2 word) {
+        voxels_[i / 2][layer][i % 2 + 2 * which] = word;
+      });
     }
   }
 
@@ -88,10 +90,10 @@ class HalfPhases {
   __device__ const auto& row(const char* run, int r) {
     Product::pin(voxels_[r]);
     Product::open();
-    Product::template start<false>(row_, voxels_[r][0], run);
+    Product::template start<false>(row_, voxels_[r][0], run, 0);
 #pragma unroll
     for (int layer = 1; layer < kLayers; ++layer) {
-      Product::template start<true>(row_, voxels_[r][layer], run + layer * kRunSteps * kBlockBytes);
+      Product::template start<true>(row_, voxels_[r][layer], run, layer * kRunSteps * kBlockBytes);
     }
     Product::close();
     Product::wait();
@@ -112,8 +114,9 @@ class HalfPhases {
   static constexpr bool kDropsTurns = kTurnGrid != 0;
   static_assert(!kDropsTurns || kAxisTerms == 4);
 
-  /// Calls keep(layer, which, word) for what lane t of a quad holds of one voxel or sample.
-  template <class AxisTerms, class Keep>
+  /// Calls keep(layer, which, word) for what lane t of a quad holds of one voxel or sample. A term
+  /// that is not needed is 0 on the sample's side, so the voxel's side need not clear it.
+  template <bool kIsVoxel, class AxisTerms, class Keep>
   static __device__ void gather(int t, Terms constants, AxisTerms axis_terms, Keep keep) {
     float terms[4 * kLayers] = {};
 #pragma unroll
@@ -122,9 +125,10 @@ class HalfPhases {
       const Terms own = axis_terms(min(axis, kAxes - 1));
 #pragma unroll
       for (int j = 0; j < kAxisTerms; ++j) {
-        terms[kAxisTerms * i + j] = axis < kAxes    ? own.values[j]
-                                    : axis == kAxes ? constants.values[j]
-                                                    : 0;
+        const bool is_constant = axis == kAxes && j < (kDithersVoxels ? 3 : 2);
+        terms[kAxisTerms * i + j] = is_constant                ? constants.values[j]
+                                    : axis < kAxes || kIsVoxel ? own.values[j]
+                                                               : 0;
       }
     }
     if constexpr (kSpreadsConstants) {
@@ -139,13 +143,13 @@ class HalfPhases {
     }
   }
 
-  static __device__ Terms voxel_terms(const Arguments& arguments, int axis, int voxel) {
-    const Coordinate x = coordinate(arguments.x, axis, voxel);
-    const float first = round_to_half(static_cast<float>(x) * arguments.balance);
-    const auto second =
-        static_cast<float>(fma(x, Coordinate{arguments.balance}, -Coordinate{first}));
-    const float cell = fmaf(static_cast<float>(x), 1.0F / max(kTurnGrid, 1), kMagic) - kMagic;
-    return {first, second, first, kDropsTurns ? cell * kWholeTurnFactor : first};
+  static __device__ Terms voxel_terms(Coordinate x, float balance) {
+    const float first = round_to_half(static_cast<float>(x) * balance);
+    const auto second = static_cast<float>(fma(x, Coordinate{balance}, -Coordinate{first}));
+    constexpr float kCellMagic = kMagic * kWholeTurnFactor;
+    const float cell =
+        fmaf(static_cast<float>(x), kWholeTurnFactor / max(kTurnGrid, 1), kCellMagic) - kCellMagic;
+    return {first, second, first, kDropsTurns ? cell : first};
   }
 
   static __device__ Terms sample_terms(const Sample& sample, int axis, PhaseFormat format) {
@@ -156,8 +160,11 @@ class HalfPhases {
     const float first = round_to_half(static_cast<float>(scaled));
     const float second = round_to_half(static_cast<float>(scaled - first));
     double last = scaled - first - second;
-    if constexpr (kDropsTurns)
-      last = -rint(k * kTurnGrid) * format.units_per_turn / kWholeTurnFactor;
+    if constexpr (kDropsTurns) {
+      // A float phase that shares its voxels with a fixed-point one keeps its turns.
+      const double turns = format.is_fixed_point ? rint(k * kTurnGrid) : 0;
+      last = -turns * format.units_per_turn / kWholeTurnFactor;
+    }
     return {first, first, second, static_cast<float>(last)};
   }
 

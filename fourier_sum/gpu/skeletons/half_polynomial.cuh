@@ -30,7 +30,7 @@ struct HalfPolynomial {
   static __device__ PhaseFormat format() { return {1}; }
   static __device__ double lag_turns(double /*truncated_units*/) { return 0; }
 
-  static __device__ void make_words(Half2 (&words)[1][4], const char* /*table*/, int /*step*/,
+  static __device__ void make_words(Half2 (&words)[1][4], const char* /*table*/, int /*turn*/,
                                     int /*r*/, const float (&turns)[4]) {
 #pragma unroll
     for (int i = 0; i < 4; i += 2) {

@@ -58,11 +58,11 @@ struct ConstantTable : FixedPointTable<Segment, Half2> {
     return truncated_units / Base::kUnitsPerTurn - kLeadTurns;
   }
 
-  static __device__ void make_words(Half2 (&words)[1][4], const char* table, int step, int r,
+  static __device__ void make_words(Half2 (&words)[1][4], const char* table, int turn, int r,
                                     const float (&phases)[4]) {
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-      if (uses_sfu(2 * r + i / 2, 2 * (i % 2) + 4 * step + step / 2)) {
+      if (uses_sfu(2 * r + i / 2, 2 * (i % 2) + 4 * turn + turn / 2)) {
         const float radians = fmaf(phases[i], kUnitRadians, -kOriginRadians);
         words[0][i] = pack_halves(__cosf(radians), __sinf(radians));
       } else {
@@ -101,7 +101,7 @@ struct LinearTable : FixedPointTable<Segment, Half2> {
     });
   }
 
-  static __device__ void make_words(Half2 (&words)[2][4], const char* table, int /*step*/,
+  static __device__ void make_words(Half2 (&words)[2][4], const char* table, int /*turn*/,
                                     int /*r*/, const float (&phases)[4]) {
     static_assert(Segment::kPlaceBits == 8, "a place is a whole byte");
 #pragma unroll
@@ -158,7 +158,7 @@ struct SplitTable : FixedPointTable<Segment, uint2> {
   }
 
   template <class Phase>
-  static __device__ void make_words(Half2 (&words)[2][4], const char* table, int /*step*/,
+  static __device__ void make_words(Half2 (&words)[2][4], const char* table, int /*turn*/,
                                     int /*r*/, const Phase (&phases)[4]) {
 #pragma unroll
     for (int i = 0; i < 4; ++i) {

@@ -7,15 +7,24 @@
 
 namespace polytrig::fourier_sum {
 
+__device__ inline const Coordinate* axis_values(const Points& points, int axis) {
+  return static_cast<const Coordinate*>(points.coordinates) + 1LL * axis * points.count;
+}
+
 /// Indices past the end stand for the last point, so padding has finite phases.
 __device__ inline const Coordinate* address_of(const Points& points, int axis, int index) {
-  const auto* values =
-      static_cast<const Coordinate*>(points.coordinates) + 1LL * axis * points.count;
-  return values + static_cast<unsigned>(min(index, points.count - 1));
+  return axis_values(points, axis) + static_cast<unsigned>(min(index, points.count - 1));
 }
 
 __device__ inline Coordinate coordinate(const Points& points, int axis, int index) {
   return times_power_of_two(__ldg(address_of(points, axis, index)), points.exponents[axis]);
+}
+
+/// Of the voxel `first + offset`. With resident samples no tile reaches past the end, so a constant
+/// offset costs no instruction.
+__device__ inline Coordinate voxel_coordinate(const Points& x, int axis, int first, int offset) {
+  if constexpr (!kIsResident) return coordinate(x, axis, first + offset);
+  return times_power_of_two(__ldg(axis_values(x, axis) + first + offset), x.exponents[axis]);
 }
 
 /// A warp has a tile's coordinates brought into the cache.

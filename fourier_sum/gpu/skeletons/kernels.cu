@@ -1,6 +1,7 @@
 // The Fourier sum on a GPU, in the order of launching. Every method, baseline or not, is these
 // kernels with another team of workers.
 #include "fourier_sum/gpu/skeletons/dealing.cuh"
+#include "fourier_sum/gpu/skeletons/resident.cuh"
 #include "fourier_sum/gpu/skeletons/survey.cuh"
 #include "generated/team.cuh"
 
@@ -44,11 +45,16 @@ extern "C" __global__ void __launch_bounds__(kWarps* kLanes, 1)
   const int warp = warp_index();
   let_next_kernel_start();
   Roles::for_each([&](auto role) { role.prepare(shared, warp); });
+  if (kIsResident) prefetch_tile(arguments.x, (warp * gridDim.x + blockIdx.x) * kTileVoxels);
   __syncthreads();
   wait_for_previous_kernel();
-  Roles::for_each([&](auto role) {
-    if (role.has(warp)) role.template sum<Roles>(arguments, shared, warp);
-  });
+  if constexpr (kIsResident) {
+    sum_resident<Roles>(arguments, shared, warp);
+  } else {
+    Roles::for_each([&](auto role) {
+      if (role.has(warp)) role.template sum<Roles>(arguments, shared, warp);
+    });
+  }
 }
 
 /// Finishes the spans that several crews shared. A block's rows of threads divide the crews.

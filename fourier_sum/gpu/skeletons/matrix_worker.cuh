@@ -11,7 +11,7 @@
 //   kTableBytes, fill_table()
 //   format()         how it wants its phases
 //   lag_turns(truncated_units)         how far its result then lags behind the phase
-//   make_words(words, table, step, row tile, phases)
+//   make_words(words, table, turn, row tile, phases)
 //   total(first, second)    the sum, from those of the first words and of the second
 #pragma once
 
@@ -19,13 +19,14 @@
 
 namespace polytrig::fourier_sum {
 
-/// With kSplitsWeights, each weight is the sum of two halves.
-template <class Path, class Phases, class Product, bool kSplitsWeights>
+/// With kSplitsWeights, each weight is the sum of two halves. With kCorrectsInBytes, the second
+/// words are 8-bit floats, and the path has second_factors() to make their weights.
+template <class Path, class Phases, class Product, bool kSplitsWeights, bool kCorrectsInBytes>
 class MatrixWorker {
   /// A tile has room for four complex columns.
   static constexpr int kColumnTiles = (kColumns + 3) / 4;
   /// With up to two columns, the weights' small halves go in the two that are spare, for nothing.
-  static constexpr bool kUsesSpareColumns = kSplitsWeights && kColumns <= 2;
+  static constexpr bool kUsesSpareColumns = kSplitsWeights && !kCorrectsInBytes && kColumns <= 2;
   /// Otherwise they are a matrix of their own, which only the first words multiply.
   static constexpr int kWeightMatrices = kSplitsWeights && !kUsesSpareColumns ? 2 : 1;
   static constexpr int kMatrixBytes = kColumnTiles * kBlockBytes;
@@ -38,6 +39,7 @@ class MatrixWorker {
   using Words = Half2[Path::kWords][4];
 
  public:
+  using Voxels = Phases;
   static constexpr int kRunBytes = Phases::kRunBytes + kRunSteps * kWeightMatrices * kMatrixBytes;
   static constexpr int kTableBytes = Path::kTableBytes;
   static constexpr bool kDithersVoxels = Phases::kDithersVoxels;
@@ -48,21 +50,26 @@ class MatrixWorker {
     const double dither = Phases::pack(sample, run, slot, Path::format(), sample.dither_turns());
     const auto back = unit_vector<float>(Path::lag_turns(Phases::kTruncatedUnits) - dither);
     char* matrix = run + matrix_offset(slot / 8);
+    const auto in_halves = [](float2 factors) { return pack_halves(factors.x, factors.y); };
 #pragma unroll 4
     for (int column = 0; column < (kUsesSpareColumns ? 2 : 4 * kColumnTiles); ++column) {
       Complex<float> weight{};
       if (column < kColumns) weight = sample.weight<float>(column) * back;
       const Complex<float> rest = {weight.re - round_to_half(weight.re),
                                    weight.im - round_to_half(weight.im)};
-      store_weight(matrix, slot % 8, column, weight);
-      if constexpr (kUsesSpareColumns) store_weight(matrix, slot % 8, column + 2, rest);
-      if constexpr (kWeightMatrices == 2)
-        store_weight(matrix + kMatrixBytes, slot % 8, column, rest);
+      store_weight(matrix, slot % 8, column, weight, in_halves);
+      if constexpr (kCorrectsInBytes) {
+        store_weight(matrix + kMatrixBytes, slot % 8, column, weight, Path::second_factors);
+      } else if constexpr (kUsesSpareColumns) {
+        store_weight(matrix, slot % 8, column + 2, rest, in_halves);
+      } else if constexpr (kSplitsWeights) {
+        store_weight(matrix + kMatrixBytes, slot % 8, column, rest, in_halves);
+      }
     }
   }
 
-  __device__ MatrixWorker(const Arguments& arguments, const char* table, int first_voxel)
-      : table_(table), phases_(arguments, first_voxel) {}
+  __device__ MatrixWorker(const char* table, const Voxels& voxels)
+      : table_(table), phases_(voxels) {}
 
   __device__ void add(const char* run, int runs) {
     if constexpr (Product::kIsByWarpgroup) Product::pin(sums_);
@@ -73,9 +80,7 @@ class MatrixWorker {
         for (int r = 0; r < kRowTiles; ++r) add_by_warpgroup(run, r);
       } else {
         for_each_tile(phases_, run, [&](int step, int r, const auto& tile) {
-          Words words;
-          Path::make_words(words, table_, step, r, tile);
-          add_by_warp(words, run + matrix_offset(step), r);
+          add_tile(run, step, r, tile, step);
         });
       }
     }
@@ -85,23 +90,46 @@ class MatrixWorker {
     }
   }
 
-  template <class Store>
-  __device__ void flush(Complex<Total>* totals, Store store) {
-    Complex<Total>* own = totals + lane() / 4 * kColumns + lane() % 4;
-#pragma unroll
-    for (int i = 0; i < 2 * kRowTiles; ++i) {
+  /// One warp's products for one tile of phases. `turn` is a constant by which a path may vary.
+  template <class Phase>
+  __device__ void add_tile(const char* run, int step, int r, const Phase (&phases)[4], int turn) {
+    Words words;
+    Path::make_words(words, table_, turn, r, phases);
+    for_each_product(words, step, [&](int set, const Half2(&left)[4], int offset) {
 #pragma unroll
       for (int tile = 0; tile < kColumnTiles; ++tile) {
-        const Complex<float> first = take_sum(i, tile, 0);
-        Complex<float> sum =
-            Path::total(first, kSumSets == 2 ? take_sum(i, tile, 1) : Complex<float>{});
-        if constexpr (kUsesSpareColumns) {
-          sum = sum + Complex<float>{__shfl_xor_sync(kAllLanes, sum.re, 2),
-                                     __shfl_xor_sync(kAllLanes, sum.im, 2)};
+        Product::add(sums_[r][set][tile], left, run + offset + tile * kBlockBytes);
+      }
+    });
+  }
+
+  template <class Store>
+  __device__ void flush(Store store) {
+    if constexpr (kColumns == 1) {
+      // A quad's lanes hold the sums for the weights' large halves and small ones, and zeros.
+      const auto part = [&](int i) { return take(i, 0); };
+      add_quads(0, part, store);
+    } else {
+#pragma unroll
+      for (int i = 0; i < 2 * kRowTiles; ++i) {
+#pragma unroll
+        for (int tile = 0; tile < kColumnTiles; ++tile) {
+          Complex<float> sum = take(i, tile);
+          if constexpr (kUsesSpareColumns) {
+            sum = sum + Complex<float>{__shfl_xor_sync(kAllLanes, sum.re, 2),
+                                       __shfl_xor_sync(kAllLanes, sum.im, 2)};
+          }
+          const int column = 4 * tile + lane() % 4;
+          if (column < kColumns) store(8 * i + lane() / 4, column, sum);
         }
-        if (4 * tile + lane() % 4 < kColumns) store(own + 8 * i * kColumns + 4 * tile, sum);
       }
     }
+  }
+
+  /// The sum for this lane's i-th voxel and its column of a tile. Clears it.
+  __device__ Complex<float> take(int i, int tile) {
+    const Complex<float> first = take_word(i, tile, 0);
+    return Path::total(first, kSumSets == 2 ? take_word(i, tile, 1) : Complex<float>{});
   }
 
  private:
@@ -109,11 +137,12 @@ class MatrixWorker {
     return Phases::kRunBytes + step * kWeightMatrices * kMatrixBytes;
   }
 
-  static __device__ void store_weight(char* matrix, int sample, int column, Complex<float> weight) {
+  template <class Round>
+  static __device__ void store_weight(char* matrix, int sample, int column, Complex<float> weight,
+                                      Round round) {
     char* block = matrix + column / 4 * kBlockBytes;
     // What multiplies the cosine and the sine, for the real part and for the imaginary part.
-    const Half2 factors[2] = {pack_halves(weight.re, -weight.im),
-                              pack_halves(weight.im, weight.re)};
+    const Half2 factors[2] = {round({weight.re, -weight.im}), round({weight.im, weight.re})};
 #pragma unroll
     for (int part = 0; part < 2; ++part) {
       const auto word = [&](int which) -> Half2& {
@@ -128,10 +157,11 @@ class MatrixWorker {
     }
   }
 
-  /// Calls multiply(set of sums, left operand, matrix of weights) for each product of a tile.
+  /// Calls multiply(set of sums, left operand, the weights' offset in the run) for each product of
+  /// a tile.
   template <class Multiply>
-  static __device__ void for_each_product(const Words& words, const char* matrix,
-                                          Multiply multiply) {
+  static __device__ void for_each_product(const Words& words, int step, Multiply multiply) {
+    const int matrix = matrix_offset(step);
 #pragma unroll
     for (int i = 0; i < Path::kWords; ++i) {
       if constexpr (kStacksWords) {
@@ -139,52 +169,50 @@ class MatrixWorker {
                  matrix);
       } else {
         const Half2 left[4] = {words[i][0], words[i][2], words[i][1], words[i][3]};
-        multiply(i % kSumSets, left, matrix);
-        if (kWeightMatrices == 2 && i == 0) multiply(0, left, matrix + kMatrixBytes);
+        multiply(i % kSumSets, left, matrix + (kCorrectsInBytes ? i * kMatrixBytes : 0));
+        if (kWeightMatrices == 2 && !kCorrectsInBytes && i == 0)
+          multiply(0, left, matrix + kMatrixBytes);
       }
     }
-  }
-
-  __device__ void add_by_warp(const Words& words, const char* matrices, int r) {
-    for_each_product(words, matrices, [&](int set, const Half2(&left)[4], const char* matrix) {
-#pragma unroll
-      for (int tile = 0; tile < kColumnTiles; ++tile) {
-        Product::add(sums_[r][set][tile], left, matrix + tile * kBlockBytes);
-      }
-    });
   }
 
   /// The products go on in the background until the next row of phases has been made.
   __device__ void add_by_warpgroup(const char* run, int r) {
-    Words words[kRunSteps];
     if constexpr (Phases::kIsByWarpgroup) {
-      const auto& row = phases_.row(run, r);
-#pragma unroll
-      for (int step = 0; step < kRunSteps; ++step)
-        Path::make_words(words[step], table_, step, r, row[step]);
+      start_products(run, r, phases_.row(run, r));
     } else {
       Product::wait();
+      typename Phases::Phase row[kRunSteps][4] = {};
 #pragma unroll
-      for (int step = 0; step < kRunSteps; ++step) {
-        typename Phases::Phase tile[4] = {};
-        phases_.tile(tile, run, step, r);
-        Path::make_words(words[step], table_, step, r, tile);
-      }
+      for (int step = 0; step < kRunSteps; ++step) phases_.tile(row[step], run, step, r);
+      start_products(run, r, row);
     }
-    Product::pin(words);
-    Product::open();
-#pragma unroll
-    for (int step = 0; step < kRunSteps; ++step) {
-      for_each_product(words[step], run + matrix_offset(step),
-                       [&](int set, const Half2(&left)[4], const char* matrix) {
-                         Product::template start<true>(sums_[r][set], left, matrix);
-                       });
-    }
-    Product::close();
   }
 
-  /// The sum of one of the words for this lane's i-th row and its column of a tile. Clears it.
-  __device__ Complex<float> take_sum(int i, int tile, int word) {
+  /// The tensor cores multiply one batch of steps while the warps make the next one's words.
+  template <class Row>
+  __device__ void start_products(const char* run, int r, const Row& row) {
+    constexpr int kBatch = 2;
+#pragma unroll
+    for (int first = 0; first < kRunSteps; first += kBatch) {
+      Words words[kBatch];
+#pragma unroll
+      for (int i = 0; i < kBatch; ++i)
+        Path::make_words(words[i], table_, first + i, r, row[first + i]);
+      Product::pin(words);
+      Product::open();
+#pragma unroll
+      for (int i = 0; i < kBatch; ++i) {
+        for_each_product(words[i], first + i, [&](int set, const Half2(&left)[4], int offset) {
+          Product::template start<true>(sums_[r][set], left, run, offset,
+                                        kCorrectsInBytes && set == 1);
+        });
+      }
+      Product::close();
+    }
+  }
+
+  __device__ Complex<float> take_word(int i, int tile, int word) {
     float* pair = kStacksWords ? sums_[i / 2][i % 2 % kSumSets][tile] + 2 * word
                                : sums_[i / 2][word % kSumSets][tile] + 2 * (i % 2);
     const Complex<float> sum = {pair[0], pair[1]};

@@ -64,6 +64,7 @@ struct CompensatedProduct {
 template <class Path, class Product>
 class ScalarWorker {
   using Real = typename Path::Real;
+  static constexpr int kVoxels = kTileVoxels / kLanes;
 
   struct alignas(16) Packed {
     Product product;
@@ -83,16 +84,22 @@ class ScalarWorker {
                        [&](int column, Weight<Real> weight) { packed.weights[column] = weight; });
   }
 
-  __device__ ScalarWorker(const Arguments& arguments, const char* table, int first_voxel)
-      : table_(table) {
+  struct Voxels {
+    typename Product::Term x[kVoxels][kAxes];
+
+    __device__ Voxels(const Arguments& arguments, int first) {
 #pragma unroll
-    for (int v = 0; v < kVoxels; ++v) {
+      for (int v = 0; v < kVoxels; ++v) {
 #pragma unroll
-      for (int axis = 0; axis < kAxes; ++axis) {
-        x_[v][axis] = coordinate(arguments.x, axis, first_voxel + v * kLanes + lane());
+        for (int axis = 0; axis < kAxes; ++axis) {
+          x[v][axis] = voxel_coordinate(arguments.x, axis, first + lane(), v * kLanes);
+        }
       }
     }
-  }
+  };
+
+  __device__ ScalarWorker(const char* table, const Voxels& voxels)
+      : table_(table), voxels_(voxels) {}
 
   __device__ void add(const char* stage, int runs) {
     const auto* samples = reinterpret_cast<const Packed*>(stage);
@@ -107,25 +114,22 @@ class ScalarWorker {
   }
 
   template <class Store>
-  __device__ void flush(Complex<Total>* totals, Store store) {
-    Complex<Total>* own = totals + lane() * kColumns;
+  __device__ void flush(Store store) {
 #pragma unroll
     for (int v = 0; v < kVoxels; ++v) {
 #pragma unroll
       for (int column = 0; column < kColumns; ++column) {
-        store(own + v * kLanes * kColumns + column, sums_[v][column]);
+        store(v * kLanes + lane(), column, sums_[v][column]);
         sums_[v][column] = {};
       }
     }
   }
 
  private:
-  static constexpr int kVoxels = kTileVoxels / kLanes;
-
   __device__ void add_sample(const Packed& sample) {
 #pragma unroll
     for (int v = 0; v < kVoxels; ++v) {
-      const Phasor<Real> phasor = phasor_at<Path>(table_, sample.product.phase(x_[v]));
+      const Phasor<Real> phasor = phasor_at<Path>(table_, sample.product.phase(voxels_.x[v]));
 #pragma unroll
       for (int column = 0; column < kColumns; ++column) {
         add_term(sums_[v][column], sample.weights[column], phasor);
@@ -134,7 +138,7 @@ class ScalarWorker {
   }
 
   const char* table_;
-  typename Product::Term x_[kVoxels][kAxes];
+  Voxels voxels_;
   Complex<Real> sums_[kVoxels][kColumns] = {};
 };
 

@@ -16,10 +16,11 @@ class TensorWorker {
   };
 
  public:
+  using Voxels = Phases;
   static constexpr int kRunBytes =
       Phases::kRunBytes + kRunSamples * kColumns * sizeof(Weight<Real>);
   static constexpr int kTableBytes = Path::kTableBytes;
-  static constexpr bool kDithersVoxels = false;
+  static constexpr bool kDithersVoxels = Phases::kDithersVoxels;
 
   static __device__ void fill_table(char* table) { Path::fill_table(table); }
 
@@ -33,61 +34,49 @@ class TensorWorker {
     });
   }
 
-  __device__ TensorWorker(const Arguments& arguments, const char* table, int first_voxel)
-      : table_(table), phases_(arguments, first_voxel) {}
+  __device__ TensorWorker(const char* table, const Voxels& voxels)
+      : table_(table), phases_(voxels) {}
 
   __device__ void add(const char* run, int runs) {
 #pragma unroll 1
     for (const char* end = run + runs * kRunBytes; run != end; run += kRunBytes) {
-      const auto* pairs = reinterpret_cast<const WeightPair*>(run + Phases::kRunBytes) + lane() % 4;
-      for_each_tile(phases_, run, [&](int step, int r, const auto& tile) {
-#pragma unroll
-        for (int i = 0; i < 4; ++i) {
-          const Phasor<Real> phasor = phasor_at<Path>(table_, tile[i]);
-#pragma unroll
-          for (int column = 0; column < kColumns; ++column) {
-            const WeightPair pair = pairs[column * kRunSamples / 2 + 4 * step];
-            add_term(sums_[2 * r + i / 2][column], pair.of[i % 2], phasor);
-          }
-        }
-      });
+      for_each_tile(phases_, run,
+                    [&](int step, int r, const auto& tile) { add_tile(run, step, r, tile, step); });
     }
   }
 
-  /// The four lanes of a quad share their voxels and hold different samples. Of each four voxels,
-  /// each lane gathers the sum for one.
-  template <class Store>
-  __device__ void flush(Complex<Total>* totals, Store store) {
-    constexpr int kRows = 2 * kRowTiles;
-    Complex<Total>* own = totals + (8 * (lane() % 4) + lane() / 4) * kColumns;
+  template <class Phase>
+  __device__ void add_tile(const char* run, int step, int r, const Phase (&phases)[4],
+                           int /*turn*/) {
+    const auto* pairs = reinterpret_cast<const WeightPair*>(run + Phases::kRunBytes) + lane() % 4;
 #pragma unroll
-    for (int i = 0; i < kRows; i += 4) {
+    for (int i = 0; i < 4; ++i) {
+      const Phasor<Real> phasor = phasor_at<Path>(table_, phases[i]);
 #pragma unroll
       for (int column = 0; column < kColumns; ++column) {
-        const auto take = [&](int row) {
-          const Complex<Real> sum = sums_[row % kRows][column];
-          sums_[row % kRows][column] = {};
-          return sum;
-        };
-        const Complex<Real> low = exchange(take(i), take(i + 1), 1);
-        const Complex<Real> high = exchange(take(i + 2), take(i + 3), 1);
-        const Complex<Real> sum = exchange(low, high, 2);
-        if (i + lane() % 4 < kRows) store(own + 8 * i * kColumns + column, sum);
+        const WeightPair pair = pairs[column * kRunSamples / 2 + 4 * step];
+        add_term(sums_[2 * r + i / 2][column], pair.of[i % 2], phasor);
       }
     }
   }
 
- private:
-  /// Of two lanes that differ in `bit`, the lower gets the sum of their `first`s, and the upper
-  /// that of their `second`s.
-  static __device__ Complex<Real> exchange(Complex<Real> first, Complex<Real> second, int bit) {
-    const bool is_upper = (lane() & bit) != 0;
-    const auto part = [&](Real a, Real b) {
-      return (is_upper ? b : a) + __shfl_xor_sync(kAllLanes, is_upper ? a : b, bit);
-    };
-    return {part(first.re, second.re), part(first.im, second.im)};
+  template <class Store>
+  __device__ void flush(Store store) {
+#pragma unroll
+    for (int column = 0; column < kColumns; ++column) {
+      const auto part = [&](int i) { return take(i, column); };
+      add_quads(column, part, store);
+    }
   }
 
+  /// This lane's part of the sum for its i-th voxel. Clears it.
+  __device__ Complex<Real> take(int i, int column) {
+    const Complex<Real> sum = sums_[i][column];
+    sums_[i][column] = {};
+    return sum;
+  }
+
+ private:
   const char* table_;
   Phases phases_;
   Complex<Real> sums_[2 * kRowTiles][kColumns] = {};

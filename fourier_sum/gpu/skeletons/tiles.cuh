@@ -66,13 +66,19 @@ struct WarpgroupProduct {
     }
   }
 
-  /// Starts tiles = a b, or tiles += a b, where b is a row of blocks.
+  /// Starts tiles = a b, or tiles += a b, where b is a row of blocks at `offset` in a run. With
+  /// `in_bytes`, each word of a and b is four 8-bit floats.
   template <bool kAdds, int kTiles>
-  static __device__ void start(float (&tiles)[kTiles][4], const Half2 (&a)[4], const char* blocks) {
+  static __device__ void start(float (&tiles)[kTiles][4], const Half2 (&a)[4], const char* run,
+                               int offset, bool in_bytes = false) {
     // In units of 16 bytes: the start, the way to a column's second words, and to the next block.
-    const unsigned low = (shared_address(blocks) >> 4) + (kBlockBytes / 32 << 16);
+    const unsigned low = (shared_address(run) >> 4) + (offset / 16 + (kBlockBytes / 32 << 16));
     const auto descriptor = static_cast<unsigned long long>(kBlockBytes / 16) << 32 | low;
-    WarpgroupInstruction<kTiles>::template start<kAdds>(tiles, a, descriptor);
+    if (in_bytes) {
+      WarpgroupInstruction<kTiles>::template start_bytes<kAdds>(tiles, a, descriptor);
+    } else {
+      WarpgroupInstruction<kTiles>::template start_halves<kAdds>(tiles, a, descriptor);
+    }
   }
 
   /// These two enclose calls of start().
@@ -93,6 +99,34 @@ struct WarpgroupProduct {
     for (Item& item : items) pin(item);
   }
 };
+
+/// Of each 32 voxels, the one whose sum add_quads() gives to this lane.
+__device__ inline int own_voxel() { return 8 * (lane() % 4) + lane() / 4; }
+
+/// Of two lanes that differ in `bit`, the lower gets the sum of their `first`s, and the upper that
+/// of their `second`s.
+template <class Real>
+__device__ Complex<Real> exchange(Complex<Real> first, Complex<Real> second, int bit) {
+  const bool is_upper = (lane() & bit) != 0;
+  const auto part = [&](Real a, Real b) {
+    return (is_upper ? b : a) + __shfl_xor_sync(kAllLanes, is_upper ? a : b, bit);
+  };
+  return {part(first.re, second.re), part(first.im, second.im)};
+}
+
+/// The four lanes of a quad share their voxels, and take(i) is a lane's part of the sum for its
+/// i-th. Of each four voxels, a lane gathers one sum, and calls keep(voxel, column, sum).
+template <class Take, class Keep>
+__device__ void add_quads(int column, Take take, Keep keep) {
+  constexpr int kRows = 2 * kRowTiles;
+#pragma unroll
+  for (int i = 0; i < kRows; i += 4) {
+    const auto low = exchange(take(i), take(i + 1), 1);
+    const auto high = i + 2 < kRows ? exchange(take(i + 2), take(i + 3), 1) : low;
+    const auto sum = exchange(low, high, 2);
+    if (i + lane() % 4 < kRows) keep(8 * i + own_voxel(), column, sum);
+  }
+}
 
 /// How a path wants a sample's phases.
 struct PhaseFormat {

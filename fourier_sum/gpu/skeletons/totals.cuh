@@ -60,15 +60,26 @@ __device__ Complex<Total> without_dither(Complex<Total> sum, int voxel) {
   return sum * back.template as<Total>();
 }
 
+/// A column's weights were divided by 2 to this power.
+__device__ inline int weight_exponent(const Arguments& arguments, int column) {
+  return kScalesWeights ? arguments.weight_exponents[column] : 0;
+}
+
+__device__ inline Complex<Given> unscaled(Complex<Total> sum, int exponent) {
+  const Complex<Given> scaled = sum.template as<Given>();
+  return {times_power_of_two(scaled.re, exponent), times_power_of_two(scaled.im, exponent)};
+}
+
+__device__ inline Complex<Given>* result_address(const Matrix& out, int voxel, int column) {
+  return static_cast<Complex<Given>*>(out.data) + out.row_offset(voxel) +
+         column * out.column_stride;
+}
+
 __device__ inline void write_result(const Arguments& arguments, int voxel, int column,
                                     Complex<Total> sum) {
-  const Matrix& out = arguments.out;
-  const long long offset = out.row_offset(voxel) + column * out.column_stride;
-  const int exponent = kScalesWeights ? arguments.weight_exponents[column] : 0;
-  const Complex<Given> scaled = sum.template as<Given>();
-  if (voxel >= out.rows || column >= out.columns) return;
-  static_cast<Complex<Given>*>(out.data)[offset] = {times_power_of_two(scaled.re, exponent),
-                                                    times_power_of_two(scaled.im, exponent)};
+  Complex<Given>* target = result_address(arguments.out, voxel, column);
+  const Complex<Given> result = unscaled(sum, weight_exponent(arguments, column));
+  if (voxel < arguments.out.rows && column < arguments.out.columns) *target = result;
 }
 
 /// A warp turns the totals of its own tile into results. Every role must have summed the whole

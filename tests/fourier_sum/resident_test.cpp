@@ -1,0 +1,84 @@
+// Sums of so few samples that they stay in shared memory.
+#include <gmock/gmock.h>
+
+#include "fourier_sum/gpu/errors.hpp"
+#include "fourier_sum/gpu/source.hpp"
+#include "fourier_sum/plan.hpp"
+#include "support/parallel.hpp"
+#include "tests/common/errors.hpp"
+#include "tests/fourier_sum/cases.hpp"
+
+namespace polytrig::fourier_sum {
+namespace {
+
+Method completed(const std::string& spelling, int samples, int voxels = 4'000'000) {
+  return complete(parse_method(spelling), {samples, voxels, 36, 24}, {});
+}
+
+TEST(ResidentSamples, AreChosenIfFewUnlessTheMethodHasCrews) {
+  EXPECT_TRUE(completed("__sinf+table16:0", 150).is_resident());
+  EXPECT_FALSE(completed("__sinf+table16:0", 641).is_resident());
+  EXPECT_FALSE(completed("__sinf+table16:0", 150, 63).is_resident());
+  for (const std::string setting : {"schedule=streamed", "groups=1", "warps=8/8", "stage=32"}) {
+    EXPECT_FALSE(completed("__sinf+table16:0," + setting, 150).is_resident()) << setting;
+  }
+}
+
+TEST(ResidentSamples, KeepTheirSpelling) {
+  const std::string spelling = to_string(completed("mix:7", 100));
+  EXPECT_THAT(spelling, ::testing::HasSubstr("schedule=resident"));
+  EXPECT_EQ(to_string(completed(spelling, 100)), spelling);
+}
+
+TEST(ResidentSamples, SayWhatTheyNeed) {
+  EXPECT_REFUSED(completed("table16,schedule=resident", 641), "at most 640 samples");
+  EXPECT_REFUSED(completed("table16,schedule=resident", 99, 10), "a whole tile");
+  EXPECT_REFUSED(completed("table16,schedule=resident,chunk=64", 99), "a chunk");
+  EXPECT_REFUSED(completed("sfu24,schedule=resident", 99), "no wgmma");
+  EXPECT_REFUSED(completed("sfu16+table16,schedule=resident", 99), "not both in halves");
+  EXPECT_REFUSED(completed("mix:7,phases=fma,schedule=resident", 99), "phases=mma");
+}
+
+TEST(ResidentSamples, CompileEvenIfARoleHasNone) {
+  SKIP_WITHOUT_NVRTC();
+  const std::array<std::pair<const char*, int>, 3> requests = {
+      {{"__sinf+table16:0", 1}, {"mix:7", 70}, {"__sinf", 512}}};
+  parallel_for(requests.size(), [&](std::size_t i) {
+    const auto& [name, samples] = requests[i];
+    const Method method = completed(std::string(name) + ",schedule=resident", samples);
+    EXPECT_THAT(runtime::compile_cuda(gpu_source(method, false), 90).cubin,
+                ::testing::StartsWith("\177ELF"));
+  });
+}
+
+TEST(GpuResidentSamples, KeepTheirExpectedErrorAndTheirBits) {
+  SKIP_WITHOUT_GPU();
+  const std::vector<std::pair<std::string, Case>> requests = {
+      {"__sinf+table16:0", {.voxels = 400'009, .samples = 130}},
+      {"__sinf+table16:0", {.voxels = 65, .samples = 7, .terms = 5, .phase_turns = 20}},
+      {"__sinf+blend16:1", {.voxels = 9001, .samples = 512, .weights = Weights::uneven}},
+      {"__sinf+table32", {.voxels = 9001, .samples = 300, .weights = Weights::single}},
+      {"mix:11", {.voxels = 70'001, .samples = 99, .layout = Layout::reversed}},
+      {"blend16:2", {.voxels = 5003, .samples = 200, .columns = 35, .layout = Layout::transposed}},
+      {"table32,phases=dmma", {.voxels = 5003, .samples = 64, .columns = 2, .phase_turns = 2e4}},
+      {"__sinf", {.voxels = 5003, .samples = 33, .columns = 3}},
+      {"table64", {.voxels = 5003, .samples = 100, .w_is_double = true}}};
+  parallel_for(requests.size(), [&](std::size_t i) {
+    auto [name, c] = requests[i];
+    // The error is held against the method's own. This leaves room for one running sum.
+    c.tolerance = 1e-2;
+    if (!can_run(parse_method(name), {1, 1}, limits_of(Device::cuda))) return;
+    const apps::sum::Input input = input_of(c);
+    FourierSum plan = plan_for(c, input, Device::cuda);
+    plan.set_method(name + ",schedule=resident");
+    const Outcome outcome = execute_case(plan, c, input, Device::cuda);
+    EXPECT_LE(quality_of(c, input, outcome.out).error,
+              error_margin(c.voxels) * outcome.expected_error)
+        << outcome.method;
+    EXPECT_TRUE(execute_case(plan, c, input, Device::cuda).out.bytes == outcome.out.bytes)
+        << outcome.method;
+  });
+}
+
+}  // namespace
+}  // namespace polytrig::fourier_sum
