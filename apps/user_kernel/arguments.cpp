@@ -53,6 +53,8 @@ Argument bind_argument(const Data& data, const Parameter& parameter, bool is_of_
     refuse_data(data, fmt::format("the kernel takes '{}', {}", parameter.type, reason));
   };
   const numpy::Element* element = parameter.element();
+  // An enumeration's sign is not known.
+  if (parameter.is_enumeration && data.element != nullptr) element = data.element;
   if (element != nullptr && data.element != nullptr && element != data.element) {
     refuse(fmt::format("not {}", data.element->name));
   }
@@ -65,10 +67,11 @@ Argument bind_argument(const Data& data, const Parameter& parameter, bool is_of_
   if (element == nullptr) element = data.element;
   if (element == nullptr && data.file.empty()) element = parameter.common_element();
   Argument argument{data.name, parameter, make_array(data, element)};
+  if (parameter.is_array() && argument.content.bytes.size() < parameter.bytes)
+    argument.content.bytes.resize(parameter.bytes);
   const std::size_t bytes = argument.content.bytes.size();
-  const bool is_whole = is_of_each_item ? bytes > 0 && bytes % parameter.bytes == 0
-                                        : bytes == parameter.bytes ||
-                                              (parameter.is_array() && bytes < parameter.bytes);
+  const bool is_whole =
+      is_of_each_item ? bytes > 0 && bytes % parameter.bytes == 0 : bytes == parameter.bytes;
   if (!parameter.is_pointer() && !is_whole) {
     refuse(fmt::format("which has {} bytes, not {}", parameter.bytes, bytes));
   }

@@ -43,6 +43,7 @@ class Layouts {
     if (answers.empty()) return {};
     Parameter layout{.item_bytes = answers[0].bytes - 1, .is_enumeration = answers[1].bytes == 2};
     for (std::size_t i = 0; i < names.size(); ++i) {
+      if (answers[2 * i + 2].bytes == 0) continue;  // As `float tail[0]` has.
       Parameter& member = layout.members.emplace_back(answers[2 * i + 2]);
       member.name = names[i];
       member.offset = answers[2 * i + 3].bytes - 1;

@@ -117,6 +117,8 @@ std::string guessed_data(const Leaf& leaf, const std::vector<Leaf>& leaves) {
 std::string type_comment(const Parameter& leaf) {
   if (leaf.is_pointer() && leaf.base_type().ends_with('*'))
     return "# " + leaf.type + ": pointers to pointers cannot be given";
+  if (leaf.is_array() && (leaf.base_type().ends_with('*') || leaf.holds_pointers()))
+    return "# " + leaf.type + ": pointers in an array cannot be given, and stay null";
   return "# " + leaf.type +
          (is_leaf(leaf) && leaf.common_element() == nullptr ? ": the type of its numbers is a guess"
                                                             : "");

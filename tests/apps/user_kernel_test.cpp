@@ -103,6 +103,21 @@ TEST(UserKernel, AnArrayOfStructsIsGivenAndComparedByMember) {
   EXPECT_DOUBLE_EQ(deviation.rel_l2_error, 0.1);
 }
 
+TEST(UserKernel, AShortArrayIsPaddedInAStructBehindAPointer) {
+  const Parameter filter{
+      .type = "Filter*", .bytes = 8, .members = {{"float [3]", 12, "taps"}}, .item_bytes = 12};
+  EXPECT_EQ(bound({.members = {{.name = "taps", .values = {1, 2}}}}, filter).bytes,
+            float_array({1, 2, 0}, {3}).bytes);
+  EXPECT_REFUSED(bound({.members = {{.name = "taps", .values = {1, 2, 3, 4}}}}, filter),
+                 "12 bytes, not 16");
+}
+
+TEST(UserKernel, AnEnumerationTakesAnUnsignedTypeOfItsSize) {
+  const Parameter flag{.type = "Flag", .bytes = 1, .item_bytes = 1, .is_enumeration = true};
+  EXPECT_EQ(bound({.element = &element_named("u8"), .values = {200}}, flag).bytes, "\xc8");
+  EXPECT_REFUSED(bound({.element = &element_named("u32"), .values = {1}}, flag), "1 bytes, not 4");
+}
+
 TEST(UserKernel, RandomArraysFollowTheirSeedAndDistribution) {
   Data data{.size = 10000, .normal = {{5, 2}}, .seed = 1};
   const numpy::Array normal = bound(data, {"double*", 8});

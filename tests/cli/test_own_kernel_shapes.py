@@ -19,7 +19,7 @@ __global__ void other() {}
 """
 WITH_STRUCTS = """\
 struct Point { float x; };
-struct Atom : Point { enum Kind { kLight, kHeavy }; Kind kind; double phase; };
+struct Atom : Point { enum Kind { kLight, kHeavy }; Kind kind; double phase; char tail[0]; };
 struct Job { const float* gains; int count; };
 struct Settings { int shift; float scale; };
 __constant__ Settings settings;
@@ -127,6 +127,14 @@ def test_init_names_the_members_of_structs_in_arrays_and_variables(polytrig, tmp
         assert line in text
     config.write_text(text.replace("# settings", "settings").replace("# totals", "totals"))
     assert "its arguments match" in polytrig.refusal("run", config, env=NO_GPU)
+
+
+def test_init_says_that_pointers_in_an_array_stay_null(polytrig, tmp_path):
+    (tmp_path / "k.cu").write_text(
+        "__constant__ float* rows[2];\n__global__ void k(float* x) { *x = sinf(*rows[1]); }"
+    )
+    polytrig("init", "k.cu", "k", env=NO_GPU)
+    assert "pointers in an array cannot be given" in (tmp_path / "k.toml").read_text()
 
 
 @pytest.mark.usefixtures("gpu")
