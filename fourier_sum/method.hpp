@@ -82,6 +82,11 @@ struct Method {
   std::optional<Schedule> schedule{};
 
   [[nodiscard]] bool is_resident() const { return schedule == Schedule::resident; }
+
+  /// Whether it says so, or has a setting that is meant for crews.
+  [[nodiscard]] bool must_be_streamed() const {
+    return schedule ? !is_resident() : groups || stage || roles[0].warps;
+  }
 };
 
 constexpr int kMaxWarps = 32;

@@ -43,6 +43,7 @@ Method with_tuned_launch(const Method& asked, const std::vector<Method>& tuned,
   if (!can_run(asked, extent, limits)) return asked;
   for (const Method& entry : tuned) {
     if (!may_stand_for(entry, asked, extent, limits)) continue;
+    if (entry.is_resident() ? asked.must_be_streamed() : asked.is_resident()) continue;
     Method method = filled_from(entry, asked);
     if (can_run(method, extent, limits)) return method;
   }

@@ -240,10 +240,7 @@ std::variant<Method, std::string> resident_shape(Method method, const Extent& ex
 }
 
 Method fastest_shape(const Method& method, const Extent& extent, const DeviceLimits& limits) {
-  const bool has_crews = method.groups || method.stage || method.roles[0].warps;
-  if (method.schedule ? !method.is_resident() : has_crews) {
-    return streamed_shape(method, extent, limits);
-  }
+  if (method.must_be_streamed()) return streamed_shape(method, extent, limits);
   const auto shaped = resident_shape(method, extent, limits);
   const Method* resident = std::get_if<Method>(&shaped);
   if (method.is_resident()) {

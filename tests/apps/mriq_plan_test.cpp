@@ -163,7 +163,7 @@ TEST(MriqTuning, NeighboursVaryEachSetting) {
        {"shares=0.5156/0.4844", "tile=128", "unroll=2", "phases=wgmma/mma", "groups=8"}) {
     EXPECT_THAT(steps, Contains(HasSubstr(change)));
   }
-  EXPECT_THAT(steps, Not(Contains(HasSubstr("unroll=4"))));
+  EXPECT_THAT(steps, Not(Contains(HasSubstr("unroll=2"))));
 }
 
 TEST(MriqTuning, TunedMethodsMoveOnlyAsFarAsWasMeasured) {

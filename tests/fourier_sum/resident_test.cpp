@@ -4,6 +4,7 @@
 #include "fourier_sum/gpu/errors.hpp"
 #include "fourier_sum/gpu/source.hpp"
 #include "fourier_sum/plan.hpp"
+#include "fourier_sum/tuned_launch.hpp"
 #include "support/parallel.hpp"
 #include "tests/common/errors.hpp"
 #include "tests/fourier_sum/cases.hpp"
@@ -28,6 +29,15 @@ TEST(ResidentSamples, KeepTheirSpelling) {
   const std::string spelling = to_string(completed("mix:7", 100));
   EXPECT_THAT(spelling, ::testing::HasSubstr("schedule=resident"));
   EXPECT_EQ(to_string(completed(spelling, 100)), spelling);
+}
+
+TEST(ResidentSamples, AreNotImposedByTuning) {
+  const std::vector<Method> tuned = {parse_method("table16,tile=32,schedule=resident")};
+  const auto filled = [&](const char* asked) {
+    return to_string(with_tuned_launch(parse_method(asked), tuned, {100, 50'000, 36, 24}, {}));
+  };
+  EXPECT_EQ(filled("table16"), "table16,tile=32,schedule=resident");
+  EXPECT_EQ(filled("table16,warps=8"), "table16,warps=8");
 }
 
 TEST(ResidentSamples, SayWhatTheyNeed) {
