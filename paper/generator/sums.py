@@ -78,7 +78,7 @@ def headline_table(record: Record) -> list[list[str]]:
 def scaling_table(record: Record) -> list[list[str]]:
     rows = [["Terms, columns", "Voxels", "Samples", "Tolerance", "Error", "ms", "ps a pair", "MB"]]
     for problem, target, ours in _rows(record, "sum-scaling"):
-        steady_ms = ours.get("sustained_ms", ours["ms"])
+        steady_ms = ours.get("sustained_ms") or ours["ms"]
         rows.append(
             [
                 _title(problem),

@@ -160,7 +160,7 @@ TEST(MriqBaselines, OnlyTheFastOneUsesTheSfu) {
 TEST(MriqTuning, NeighboursVaryEachSetting) {
   const auto steps = spellings(neighbours(parse_method("mix:7,shares=0.5"), kLargeExtent, {}));
   for (const char* change :
-       {"shares=0.5156/0.4844", "tile=128", "unroll=2", "phases=wgmma/mma", "groups=8"}) {
+       {"shares=0.5156/0.4844", "tile=128", "unroll=4", "phases=wgmma/mma", "groups=8"}) {
     EXPECT_THAT(steps, Contains(HasSubstr(change)));
   }
   EXPECT_THAT(steps, Not(Contains(HasSubstr("unroll=2"))));
