@@ -145,9 +145,9 @@ def test_calls_does_without_the_toolkits_headers(polytrig, stub_gpu):
 
 def test_energy_is_the_boards_power_times_the_kernels_time(polytrig, stub_gpu):
     result = polytrig.json(*SFU, "--energy", env=stub_gpu(watts=340))
-    assert result["kernel_ms"] == pytest.approx(3 * 0.25)  # Packing, summing and joining.
+    assert result["kernel_ms"] == pytest.approx(2 * 0.25)  # Packing and summing.
     assert result["power_w"] == pytest.approx(340, rel=0.03)
-    assert result["energy_mj"] == pytest.approx(340 * 3 * 0.25, rel=0.03)
+    assert result["energy_mj"] == pytest.approx(340 * 2 * 0.25, rel=0.03)
 
 
 @pytest.mark.parametrize(("board", "reason"), [({"mig": 1}, "MIG"), ({"watts": 0}, "counter")])
