@@ -62,4 +62,8 @@ std::string results_csv(const std::vector<Json>& records) {
   return text;
 }
 
+bool is_results_csv(std::string_view text) {
+  return text.starts_with(std::string(kByteOrderMark) + R"("format","experiment",)");
+}
+
 }  // namespace polytrig::experiments

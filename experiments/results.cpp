@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "experiments/csv.hpp"
 #include "polytrig/error.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"
@@ -17,6 +18,7 @@ namespace polytrig::experiments {
 namespace {
 
 constexpr const char* kResultsFile = "results.jsonl";
+constexpr const char* kTableFile = "results.csv";
 constexpr const char* kSupersededFile = "superseded.jsonl";
 constexpr const char* kRetired = "retired";
 constexpr std::string_view kRecordOpening = R"({"format":)";
@@ -90,6 +92,11 @@ ResultsFolder::ResultsFolder(std::filesystem::path folder) : folder_(std::move(f
     if (errno != EWOULDBLOCK) fail_on("lock", folder_, errno);
     throw InputError(fmt::format("another polytrig run is using '{}'", folder_.string()));
   }
+  const std::filesystem::path table = folder_ / kTableFile;
+  if (exists(table) && !exists(folder_ / kResultsFile) && !is_results_csv(read_file(table))) {
+    throw InputError(fmt::format("'{}' is not from polytrig run; move it, or choose another folder",
+                                 table.string()));
+  }
   require_writable(folder_ / kResultsFile);
   current_ = records_by_key(folder_ / kResultsFile);
   superseded_ = records_by_key(folder_ / kSupersededFile);
@@ -155,6 +162,10 @@ void ResultsFolder::append(const Json& record) {
     fail_on("write", path, errno);
   }
   current_[record["key"]] = record;
+}
+
+void ResultsFolder::write_table(const std::vector<Json>& records) const {
+  write(kTableFile, results_csv(records));
 }
 
 void ResultsFolder::write(const std::string& name, std::string_view bytes) const {

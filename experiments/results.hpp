@@ -45,6 +45,8 @@ class ResultsFolder {
   [[nodiscard]] std::string notes(const std::string& key) const;
   void keep_notes(const std::string& key, std::string_view notes) const;
 
+  void write_table(const std::vector<Json>& records) const;
+
   /// Writes a file below the folder, whole or not at all.
   void write(const std::string& name, std::string_view bytes) const;
 

@@ -6,7 +6,6 @@
 #include <span>
 
 #include "experiments/batch.hpp"
-#include "experiments/csv.hpp"
 #include "experiments/jobs.hpp"
 #include "experiments/provenance.hpp"
 #include "experiments/results.hpp"
@@ -73,7 +72,7 @@ class Run {
     for (std::size_t g = 0; g < groups_.size(); ++g) measure_group(g);
     report.records = finished_records();
     folder_.keep_only(report.records);
-    folder_.write("results.csv", results_csv(report.records));
+    folder_.write_table(report.records);
     progress_("Measuring", 1);
     if (config_.workload->conclude != nullptr) {
       report.conclusion = config_.workload->conclude(config_, report.records, request_.folder);

@@ -270,6 +270,17 @@ def test_a_foreign_results_file_is_left_as_it_is(polytrig, results, tmp_path, co
     assert results.read_text() == content
 
 
+def test_only_its_own_table_is_replaced(polytrig, run, results):
+    run(FITS + "degree = 3")
+    results.unlink()
+    run(FITS + "degree = 5")
+    results.unlink()
+    table = results.with_suffix(".csv")
+    table.write_text("dose,effect\n1,2\n")
+    assert "results.csv' is not from polytrig run" in polytrig.refusal("run", "c.toml", "-o", "out")
+    assert table.read_text() == "dose,effect\n1,2\n"
+
+
 def test_a_single_sample_is_flagged_as_noisy(run):
     assert run('workload = "solver"\ndegree = 3\nrounds = 1')["records"][0]["flags"] == ["noisy"]
 
