@@ -1,7 +1,6 @@
 #include "apps/user_kernel/nvcc.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iomanip>
@@ -33,6 +32,11 @@ constexpr const char* kUnitText = R"({}
 /// The two variables instantiate the kernel and its signature, whose symbols the PTX then shows.
 constexpr const char* kKernelQuery = R"(__device__ {} = {};
 __device__ auto polytrig_parameters = polytrig_signature_of<decltype(polytrig_kernel)>::polytrig_address;)";
+
+/// Each type gets a symbol of its own, since one of over 1,024 characters cannot be demangled.
+constexpr const char* kTypeQuery =
+    "__device__ auto polytrig_type_{0} = "
+    "polytrig_signature<polytrig_parameter<decltype({1}), sizeof({1})>>;\n";
 
 constexpr std::string_view kNamePlace = "the config's kernel name";
 
@@ -321,15 +325,14 @@ void require_kernel(const Description& description, int architecture) {
 
 std::vector<Parameter> types_of(const Description& description,
                                 const std::vector<std::string>& expressions, int architecture) {
-  std::vector<std::string> items(expressions.size());
-  std::ranges::transform(expressions, items.begin(), [](const std::string& expression) {
-    return fmt::format("polytrig_parameter<decltype({0}), sizeof({0})>", expression);
-  });
-  const Compilation compilation(
-      description, "",
-      fmt::format("__device__ auto polytrig_types = polytrig_signature<{}>;",
-                  fmt::join(items, ", ")));
-  return parse_signature(symbol_held_by(compilation.run("-ptx", architecture), "polytrig_types"));
+  std::string query;
+  for (std::size_t i = 0; i < expressions.size(); ++i)
+    query += fmt::format(kTypeQuery, i, expressions[i]);
+  const std::string ptx = Compilation(description, "", query).run("-ptx", architecture);
+  std::vector<Parameter> types(expressions.size());
+  for (std::size_t i = 0; i < types.size(); ++i)
+    types[i] = parse_signature(symbol_held_by(ptx, fmt::format("polytrig_type_{}", i))).at(0);
+  return types;
 }
 
 }  // namespace polytrig::apps::user_kernel

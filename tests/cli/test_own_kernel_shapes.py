@@ -1,5 +1,6 @@
 """Kernels as projects really have them: overloaded, with structs, in several files, fragile."""
 
+import re
 import shutil
 
 import pytest
@@ -135,6 +136,15 @@ def test_init_says_that_pointers_in_an_array_stay_null(polytrig, tmp_path):
     )
     polytrig("init", "k.cu", "k", env=NO_GPU)
     assert "pointers in an array cannot be given" in (tmp_path / "k.toml").read_text()
+
+
+def test_init_names_every_member_of_a_large_struct(polytrig, tmp_path):
+    members = [f"gain{i}" for i in range(100)]
+    (tmp_path / "k.cu").write_text(f"""struct Settings {{ int n; float {", ".join(members)}; }};
+    __global__ void k(float* x, Settings s) {{ x[s.n] = sinf(s.gain99); }}""")
+    polytrig("init", "k.cu", "k", env=NO_GPU)
+    config = (tmp_path / "k.toml").read_text()
+    assert re.findall(r'^s\.(\w+) = { type = "f32"', config, re.MULTILINE) == members
 
 
 @pytest.mark.usefixtures("gpu")
