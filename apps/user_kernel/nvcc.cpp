@@ -22,10 +22,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Headers that are shared with C may define `auto` as `__auto_type`.
 constexpr const char* kUnitText = R"({}
 {}
 #line 1 "the config's defines"
-{}#line 1 "the config's kernel name"
+{}#undef auto
+#line 1 "the config's kernel name"
 {}
 )";
 

@@ -147,6 +147,14 @@ def test_init_names_every_member_of_a_large_struct(polytrig, tmp_path):
     assert re.findall(r'^s\.(\w+) = { type = "f32"', config, re.MULTILINE) == members
 
 
+def test_a_header_for_c_may_redefine_auto(polytrig, tmp_path):
+    (tmp_path / "k.cu").write_text("""#define auto __auto_type
+    struct Turn { float angle; };
+    __global__ void k(float* x, Turn turn) { *x = sinf(turn.angle); }""")
+    polytrig("init", "k.cu", "k", env=NO_GPU)
+    assert 'turn.angle = { type = "f32"' in (tmp_path / "k.toml").read_text()
+
+
 @pytest.mark.usefixtures("gpu")
 class TestOnGpu:
     def test_structs_behind_pointers_and_in_variables_get_their_members(self, polytrig, tmp_path):
