@@ -45,6 +45,7 @@ struct Description {
   /// As with nvcc's -include. A relative path is searched for, as in #include <thrust/complex.h>.
   std::vector<std::filesystem::path> first_includes;
   double time_limit_s = 20;  ///< For one launch.
+  int architecture = 0;      ///< The newest that the project's flags name, as in sm_XX, or 0.
 };
 
 }  // namespace polytrig::apps::user_kernel

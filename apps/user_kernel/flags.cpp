@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 
 #include "polytrig/error.hpp"
 #include "support/files.hpp"
@@ -20,8 +21,9 @@ constexpr std::string_view kDeviceSettings = "ftz prec-div prec-sqrt fmad maxrre
 constexpr std::string_view kSourceSettings =
     "I include-path isystem system-include D define-macro U undefine-macro include pre-include std "
     "optf options-file Xptxas ptxas-options";
+constexpr std::string_view kArchitectureSettings = "arch gpu-architecture gencode generate-code";
 constexpr std::string_view kIdleSettings =
-    "o output-file x arch gpu-architecture code gpu-code gencode generate-code ccbin "
+    "o output-file x code gpu-code ccbin "
     "compiler-bindir Xcompiler compiler-options Xlinker linker-options Xcudafe Xfatbin Xnvlink MF "
     "MT l library L library-path O optimize t threads rdc relocatable-device-code cudart Werror "
     "diag-suppress diag-warn diag-error default-stream m machine keep-dir split-compile "
@@ -41,7 +43,7 @@ struct Flag {
 
 bool takes_value(std::string_view name) {
   return is_among(name, kDeviceSettings) || is_among(name, kSourceSettings) ||
-         is_among(name, kIdleSettings);
+         is_among(name, kArchitectureSettings) || is_among(name, kIdleSettings);
 }
 
 /// Reads the flag at `words[i]`, and moves `i` on if its value is the next word.
@@ -98,6 +100,14 @@ void add_macro(Description& description, const std::string& define) {
   description.defines.push_back(define);
 }
 
+/// 80 for "sm_80" and for "arch=compute_80,code=sm_86", and 0 for "native".
+int architecture_in(std::string_view value) {
+  value.remove_prefix(value.find('_') + 1);
+  int architecture = 0;
+  std::from_chars(value.data(), value.data() + value.size(), architecture);
+  return architecture;
+}
+
 /// Returns false if the flag is unknown.
 bool apply_flag(Description& description, const Flag& flag, const std::filesystem::path& folder) {
   const auto& [name, value] = flag;
@@ -137,6 +147,8 @@ bool apply_flag(Description& description, const Flag& flag, const std::filesyste
       description.first_includes.push_back(is_searched_for ? std::filesystem::path(file)
                                                            : absolute(folder / file));
     }
+  } else if (is_among(name, kArchitectureSettings)) {
+    description.architecture = std::max(description.architecture, architecture_in(value));
   } else if (name == "std") {
     // What polytrig adds to the file needs C++17.
     description.dialect = value.find("++2") != std::string::npos ? "c++20" : "c++17";

@@ -281,8 +281,9 @@ Survey survey_kernel(const Description& description, int architecture) {
   return survey;
 }
 
-int architecture_to_compile_for() {
-  return has_gpu() ? runtime::gpu().architecture : runtime::kOldestArchitecture;
+int architecture_to_compile_for(int of_project) {
+  return has_gpu() ? runtime::gpu().architecture
+                   : std::max(of_project, runtime::kOldestArchitecture);
 }
 
 }  // namespace polytrig::apps::user_kernel

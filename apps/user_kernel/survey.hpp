@@ -47,7 +47,8 @@ struct Survey {
 /// Throws InputError if the file does not compile.
 Survey survey_kernel(const Description& description, int architecture);
 
-/// That of the GPU, or without one the oldest.
-int architecture_to_compile_for();
+/// That of the GPU. Without one it is the project's, but no older than the oldest that is
+/// supported.
+int architecture_to_compile_for(int of_project = 0);
 
 }  // namespace polytrig::apps::user_kernel

@@ -155,6 +155,27 @@ def test_a_header_for_c_may_redefine_auto(polytrig, tmp_path):
     assert 'turn.angle = { type = "f32"' in (tmp_path / "k.toml").read_text()
 
 
+@pytest.mark.parametrize(
+    ("flags", "call"),
+    [
+        ("-arch=sm_80", "cosf"),
+        ("-gencode arch=compute_86,code=sm_86 --generate-code=arch=compute_75,code=sm_75", "cosf"),
+        ("-arch sm_52", "sinf"),
+        ("-arch=native", "sinf"),
+    ],
+)
+def test_without_a_gpu_the_flags_give_the_architecture(polytrig, tmp_path, flags, call):
+    (tmp_path / "k.cu").write_text("""__global__ void k(float* x) {
+    #if __CUDA_ARCH__ >= 800
+      *x = cosf(*x);
+    #else
+      *x = sinf(*x);
+    #endif
+    }""")
+    assert call in polytrig("init", "k.cu", "k", f"--flags={flags}", env=NO_GPU).stdout
+    assert call in polytrig.refusal("run", "k.toml", env=NO_GPU)
+
+
 @pytest.mark.usefixtures("gpu")
 class TestOnGpu:
     def test_structs_behind_pointers_and_in_variables_get_their_members(self, polytrig, tmp_path):
