@@ -13,7 +13,8 @@ namespace {
 constexpr std::string_view kTranscendentals =
     "acos acosh asin asinh atan atan2 atanh cbrt cosh cyl_bessel_i0 cyl_bessel_i1 erf erfc erfcinv "
     "erfcx erfinv exp exp10 exp2 expm1 j0 j1 jn lgamma log log10 log1p log2 normcdf normcdfinv pow "
-    "sinh tan tanh tgamma y0 y1 yn";
+    "sinh tan tanh tgamma y0 y1 yn hcos hexp hexp10 hexp2 hlog hlog10 hlog2 hsin htanh "
+    "htanh_approx h2cos h2exp h2exp10 h2exp2 h2log h2log10 h2log2 h2sin h2tanh h2tanh_approx";
 
 /// After any other name comes a declaration, as in `float log(int n)`.
 constexpr std::string_view kWordsBeforeAnExpression = "return else do case throw and or not";

@@ -176,6 +176,17 @@ def test_without_a_gpu_the_flags_give_the_architecture(polytrig, tmp_path, flags
     assert call in polytrig.refusal("run", "k.toml", env=NO_GPU)
 
 
+def test_the_functions_of_halves_are_listed(polytrig, tmp_path):
+    (tmp_path / "k.cu").write_text("""#include <cuda_fp16.h>
+    __global__ void k(half* x, half2* y) { *x = hsin(0.5f) + half(tanhf(*x)); *y = h2exp(*y); }""")
+    lines = polytrig("init", "k.cu", "k", env=NO_GPU).stdout.splitlines()
+    assert [re.split("  +", line)[1:] for line in lines[1:4]] == [
+        ["hsin", "f32", "left alone: generate does not know hsin"],
+        ["tanhf", "f32", "can be replaced"],
+        ["h2exp", "__half2", "left alone: generate does not know h2exp"],
+    ]
+
+
 @pytest.mark.usefixtures("gpu")
 class TestOnGpu:
     def test_structs_behind_pointers_and_in_variables_get_their_members(self, polytrig, tmp_path):
