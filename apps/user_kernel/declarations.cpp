@@ -134,7 +134,9 @@ std::string kernels_text(std::vector<std::string> symbols, const std::string& ke
   std::string text = names.empty() ? "" : "\nThe file has:";
   for (std::size_t i = 0; i < std::min(names.size(), kMaxListedKernels); ++i) {
     const std::string name = without_parameters(names[i]);
-    const bool is_overloaded = std::ranges::count(names, name, without_parameters) > 1;
+    // If the name that failed is right, a host function has it too.
+    const bool is_overloaded =
+        name == kernel || std::ranges::count(names, name, without_parameters) > 1;
     text += "\n  " + (is_overloaded ? names[i] : name);
   }
   return names.size() > kMaxListedKernels ? text + "\n  ..." : text;

@@ -187,6 +187,14 @@ def test_the_functions_of_halves_are_listed(polytrig, tmp_path):
     ]
 
 
+def test_a_kernel_named_like_its_launcher_is_listed_with_its_types(polytrig, tmp_path):
+    (tmp_path / "k.cu").write_text("""__global__ void k(float* x, int n) { x[n] = sinf(*x); }
+    void k(float* x, int n, int block) { k<<<1, block>>>(x, n); }""")
+    listed = polytrig.refusal("init", "k.cu", "k", env=NO_GPU).splitlines()[-1].strip()
+    assert listed == "k(float*, int)"
+    assert "k.cu:1  sinf" in polytrig("init", "k.cu", listed, env=NO_GPU).stdout
+
+
 @pytest.mark.usefixtures("gpu")
 class TestOnGpu:
     def test_structs_behind_pointers_and_in_variables_get_their_members(self, polytrig, tmp_path):
