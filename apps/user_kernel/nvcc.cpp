@@ -26,6 +26,7 @@ namespace fs = std::filesystem;
 constexpr const char* kUnitText = R"({}
 {}
 #line 1 "the config's defines"
+{}#line 1 "polytrig"
 {}#undef auto
 #line 1 "the config's kernel name"
 {}
@@ -123,8 +124,8 @@ class Compilation {
     }
     write_file(path("unit.cu"),
                fmt::format(kUnitText, header,
-                           embedded_files().at("apps/user_kernel/skeletons/signature.cuh"),
-                           opening + own_include, query));
+                           embedded_files().at("apps/user_kernel/skeletons/signature.cuh"), opening,
+                           own_include, query));
   }
 
   /// Returns the file that nvcc makes. Its intermediate files stay in the folder.

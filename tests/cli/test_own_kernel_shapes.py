@@ -195,6 +195,15 @@ def test_a_kernel_named_like_its_launcher_is_listed_with_its_types(polytrig, tmp
     assert "k.cu:1  sinf" in polytrig("init", "k.cu", listed, env=NO_GPU).stdout
 
 
+@pytest.mark.parametrize("header", ["absent.h", "outer.h"])
+def test_a_missing_header_is_not_blamed_on_the_config(polytrig, tmp_path, header):
+    (tmp_path / "outer.h").write_text('#include "absent.h"')
+    (tmp_path / "k.cu").write_text(f'#include "{header}"')
+    message = polytrig.refusal("init", "k.cu", "k", env=NO_GPU)
+    assert "k.cu:1" in message and "absent.h" in message
+    assert "config" not in message
+
+
 @pytest.mark.usefixtures("gpu")
 class TestOnGpu:
     def test_structs_behind_pointers_and_in_variables_get_their_members(self, polytrig, tmp_path):
