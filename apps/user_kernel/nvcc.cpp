@@ -37,9 +37,11 @@ constexpr const char* kKernelQuery = R"(__device__ {} = {};
 __device__ auto polytrig_parameters = polytrig_signature_of<decltype(polytrig_kernel)>::polytrig_address;)";
 
 /// Each type gets a symbol of its own, since one of over 1,024 characters cannot be demangled.
+/// decltype takes a __managed__ variable only in parentheses.
 constexpr const char* kTypeQuery =
     "__device__ auto polytrig_type_{0} = "
-    "polytrig_signature<polytrig_parameter<decltype({1}), sizeof({1})>>;\n";
+    "polytrig_signature<polytrig_parameter<::std::remove_reference_t<decltype(({1}))>, "
+    "sizeof({1})>>;\n";
 
 constexpr std::string_view kNamePlace = "the config's kernel name";
 
@@ -331,7 +333,8 @@ std::vector<Parameter> types_of(const Description& description,
   std::string query;
   for (std::size_t i = 0; i < expressions.size(); ++i)
     query += fmt::format(kTypeQuery, i, expressions[i]);
-  const std::string ptx = Compilation(description, "", query).run("-ptx", architecture);
+  const std::string ptx =
+      Compilation(description, "#include <type_traits>", query).run("-ptx", architecture);
   std::vector<Parameter> types(expressions.size());
   for (std::size_t i = 0; i < types.size(); ++i)
     types[i] = parse_signature(symbol_held_by(ptx, fmt::format("polytrig_type_{}", i))).at(0);

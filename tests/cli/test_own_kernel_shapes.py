@@ -204,6 +204,13 @@ def test_a_missing_header_is_not_blamed_on_the_config(polytrig, tmp_path, header
     assert "config" not in message
 
 
+def test_init_names_a_managed_variable(polytrig, tmp_path):
+    (tmp_path / "k.cu").write_text("""__managed__ double gains[3];
+    __global__ void k(float* x) { *x = sinf(*x) * gains[threadIdx.x]; }""")
+    polytrig("init", "k.cu", "k", env=NO_GPU)
+    assert '# gains = { type = "f64", size = 3' in (tmp_path / "k.toml").read_text()
+
+
 @pytest.mark.usefixtures("gpu")
 class TestOnGpu:
     def test_structs_behind_pointers_and_in_variables_get_their_members(self, polytrig, tmp_path):
