@@ -59,7 +59,8 @@ Argument bind_argument(const Data& data, const Parameter& parameter, bool is_of_
     refuse(fmt::format("not {}", data.element->name));
   }
   if (parameter.is_pointer() && parameter.type.find('*') + 1 < parameter.type.size()) {
-    refuse("but pointers to pointers cannot be given");
+    if (data.size != 0) refuse("but pointers to pointers can only be null, with size = 0");
+    return {data.name, parameter, numpy::zeros(numpy::element_named("u8"), 0)};
   }
   if (parameter.is_pointer() && !data.size && data.file.empty() && data.values.size() == 1) {
     refuse("so give the array's size");

@@ -89,7 +89,12 @@ bool is_count(const Leaf& leaf) {
          element != nullptr && element->is_integer && element->bytes >= 4;
 }
 
+bool points_to_pointers(const Parameter& leaf) {
+  return leaf.is_pointer() && leaf.base_type().ends_with('*');
+}
+
 std::string guessed_data(const Leaf& leaf, const std::vector<Leaf>& leaves) {
+  if (points_to_pointers(leaf)) return "size = 0";
   const numpy::Element* known = leaf.common_element();
   const numpy::Element& element = known != nullptr
                                       ? *known
@@ -115,8 +120,7 @@ std::string guessed_data(const Leaf& leaf, const std::vector<Leaf>& leaves) {
 }
 
 std::string type_comment(const Parameter& leaf) {
-  if (leaf.is_pointer() && leaf.base_type().ends_with('*'))
-    return "# " + leaf.type + ": pointers to pointers cannot be given";
+  if (points_to_pointers(leaf)) return "# " + leaf.type + ": pointers to pointers can only be null";
   if (leaf.is_array() && (leaf.base_type().ends_with('*') || leaf.holds_pointers()))
     return "# " + leaf.type + ": pointers in an array cannot be given, and stay null";
   return "# " + leaf.type +

@@ -211,6 +211,16 @@ def test_init_names_a_managed_variable(polytrig, tmp_path):
     assert '# gains = { type = "f64", size = 3' in (tmp_path / "k.toml").read_text()
 
 
+def test_a_pointer_to_pointers_can_be_null(polytrig, tmp_path):
+    (tmp_path / "k.cu").write_text("""struct Extra { const float** rows; int n; };
+    __global__ void k(float* x, Extra extra) { *x = sinf(extra.rows ? **extra.rows : *x); }""")
+    polytrig("init", "k.cu", "k", env=NO_GPU)
+    config = tmp_path / "k.toml"
+    assert "its arguments match" in polytrig.refusal("run", config, env=NO_GPU)
+    config.write_text(config.read_text().replace("rows = { size = 0", "rows = { size = 2"))
+    assert "can only be null" in polytrig.refusal("run", config, env=NO_GPU)
+
+
 @pytest.mark.usefixtures("gpu")
 class TestOnGpu:
     def test_structs_behind_pointers_and_in_variables_get_their_members(self, polytrig, tmp_path):
