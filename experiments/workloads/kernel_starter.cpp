@@ -199,7 +199,7 @@ Starter kernel_starter(const StarterRequest& request) {
     user_kernel::add_compile_command(description, *request.compile_commands);
     flags = "compile_commands = " + toml_string(proximate(*request.compile_commands, folder));
   }
-  if (request.flags) {
+  if (request.flags && !request.flags->empty()) {
     user_kernel::add_flags(description, user_kernel::shell_words(*request.flags), folder);
     flags += (flags.empty() ? "flags = " : "\nflags = ") + toml_string(*request.flags);
   }

@@ -221,6 +221,12 @@ def test_a_pointer_to_pointers_can_be_null(polytrig, tmp_path):
     assert "can only be null" in polytrig.refusal("run", config, env=NO_GPU)
 
 
+def test_init_takes_empty_flags_as_none(polytrig, tmp_path):
+    (tmp_path / "k.cu").write_text("__global__ void k(float* x) { *x = sinf(*x); }")
+    polytrig("init", "k.cu", "k", "--flags=", env=NO_GPU)
+    assert "its arguments match" in polytrig.refusal("run", "k.toml", env=NO_GPU)
+
+
 @pytest.mark.usefixtures("gpu")
 class TestOnGpu:
     def test_structs_behind_pointers_and_in_variables_get_their_members(self, polytrig, tmp_path):
