@@ -22,6 +22,8 @@ constexpr int kStarterItems = kStarterSide * kStarterSide;
 constexpr int kStarterBlock = 256;
 constexpr int kStarterColumns = 16;
 constexpr int kStarterSharedBytes = 16 * 1024;
+/// A pointer to a larger struct is taken to point to a single one.
+constexpr std::size_t kMaxStarterItemBytes = 256;
 
 constexpr const char* kStarterText =
     R"(# The launch, the sizes and the values are guesses. Set them as your program does, best from .npy
@@ -50,13 +52,17 @@ bool is_leaf(const Parameter& parameter) {
                                                         : parameter.members.empty();
 }
 
+std::size_t items_behind(const Parameter& pointer) {
+  return pointer.holds_pointers() || pointer.item_bytes > kMaxStarterItemBytes ? 1 : kStarterItems;
+}
+
 /// The member of `owner`, with the full name and the count that it has there.
 Leaf leaf_within(const Leaf& owner, const Parameter& member) {
   Leaf leaf{member, owner.items,
             member.is_pointer() ? member.type.ends_with(" const*") : owner.is_input};
   if (!owner.name.empty()) leaf.name.insert(0, owner.name + '.');
   if (owner.is_array()) leaf.items = owner.bytes / owner.item_bytes;
-  if (owner.is_pointer()) leaf.items = owner.holds_pointers() ? 1 : kStarterItems;
+  if (owner.is_pointer()) leaf.items = items_behind(owner);
   return leaf;
 }
 
@@ -105,7 +111,7 @@ std::string guessed_data(const Leaf& leaf, const std::vector<Leaf>& leaves) {
   if (leaf.is_pointer() || leaf.items > 1) {
     // Where no array is const, any may be an input.
     const bool is_input = leaf.is_input || std::ranges::none_of(leaves, &Leaf::is_input);
-    const std::size_t size = leaf.is_pointer() ? kStarterItems * numbers_of_item(leaf, element)
+    const std::size_t size = leaf.is_pointer() ? items_behind(leaf) * numbers_of_item(leaf, element)
                                                : leaf.items * leaf.bytes / element.bytes;
     data = fmt::format("size = {}{}", size,
                        is_input && !element.is_integer ? ", uniform = [0, 1]" : "");

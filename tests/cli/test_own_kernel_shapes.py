@@ -227,6 +227,15 @@ def test_init_takes_empty_flags_as_none(polytrig, tmp_path):
     assert "its arguments match" in polytrig.refusal("run", "k.toml", env=NO_GPU)
 
 
+@pytest.mark.parametrize("members", ["float sums[1000];", "float sums[1000]; int count;"])
+def test_init_guesses_a_single_large_struct(polytrig, tmp_path, members):
+    (tmp_path / "k.cu").write_text(f"""struct Totals {{ {members} }};
+    __global__ void k(Totals* totals) {{ totals->sums[0] = sinf(totals->sums[1]); }}""")
+    polytrig("init", "k.cu", "k", env=NO_GPU)
+    assert "size = 1000," in (tmp_path / "k.toml").read_text()
+    assert "its arguments match" in polytrig.refusal("run", "k.toml", env=NO_GPU)
+
+
 @pytest.mark.usefixtures("gpu")
 class TestOnGpu:
     def test_structs_behind_pointers_and_in_variables_get_their_members(self, polytrig, tmp_path):
