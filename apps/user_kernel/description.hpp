@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,8 @@ struct Description {
   std::vector<std::filesystem::path> first_includes;
   double time_limit_s = 20;  ///< For one launch.
   int architecture = 0;      ///< The newest that the project's flags name, as in sm_XX, or 0.
+  /// Those that they name as in sm_90a, for the instructions that no other architecture has.
+  std::set<int> specific_architectures;
 };
 
 }  // namespace polytrig::apps::user_kernel

@@ -148,7 +148,10 @@ bool apply_flag(Description& description, const Flag& flag, const std::filesyste
                                                            : absolute(folder / file));
     }
   } else if (is_among(name, kArchitectureSettings)) {
-    description.architecture = std::max(description.architecture, architecture_in(value));
+    const int architecture = architecture_in(value);
+    description.architecture = std::max(description.architecture, architecture);
+    if (value.find(fmt::format("_{}a", architecture)) != std::string::npos)
+      description.specific_architectures.insert(architecture);
   } else if (name == "std") {
     // What polytrig adds to the file needs C++17.
     description.dialect = value.find("++2") != std::string::npos ? "c++20" : "c++17";

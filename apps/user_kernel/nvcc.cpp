@@ -102,7 +102,9 @@ class Compilation {
   /// `query` is the code that follows the user's file.
   Compilation(const Description& description, const std::string& header, const std::string& query,
               const std::vector<SourceFile>& files = {})
-      : file_(description.file), has_copies_(!files.empty()) {
+      : file_(description.file),
+        has_copies_(!files.empty()),
+        specific_architectures_(description.specific_architectures) {
     options_ = {"-std=" + description.dialect, "--expt-relaxed-constexpr", "--extended-lambda",
                 "-w"};
     const std::string own_include = include_line(file_);
@@ -134,8 +136,9 @@ class Compilation {
   [[nodiscard]] std::string run(const char* phase, int architecture,
                                 const std::vector<std::string>& options = {}) const {
     nvcc_version();
+    const char* suffix = specific_architectures_.contains(architecture) ? "a" : "";
     std::vector<std::string> command = {
-        nvcc_program(), phase,          fmt::format("-arch=sm_{}", architecture),
+        nvcc_program(), phase,          fmt::format("-arch=sm_{}{}", architecture, suffix),
         "--keep",       "--keep-dir",   folder_.path(),
         "-o",           path("output"), path("unit.cu")};
     command.insert(command.end(), options_.begin(), options_.end());
@@ -183,6 +186,7 @@ class Compilation {
   TemporaryFolder folder_;
   fs::path file_;
   bool has_copies_;
+  std::set<int> specific_architectures_;
   std::vector<std::pair<std::string, fs::path>> links_;
   std::vector<std::string> options_;
 };

@@ -176,6 +176,19 @@ def test_without_a_gpu_the_flags_give_the_architecture(polytrig, tmp_path, flags
     assert call in polytrig.refusal("run", "k.toml", env=NO_GPU)
 
 
+def test_an_architectures_own_instructions_compile(polytrig, tmp_path, stub_gpu):
+    (tmp_path / "k.cu").write_text("""__global__ void k(float* x) {
+      asm volatile("wgmma.fence.sync.aligned;");
+      *x = sinf(*x);
+    }""")
+    polytrig("init", "k.cu", "k", "--flags=-gencode arch=compute_90a,code=sm_90a", env=NO_GPU)
+    config = tmp_path / "k.toml"
+    config.write_text('method = "original"\n' + config.read_text())
+    (record,) = polytrig.json("run", config, env=stub_gpu(90))["records"]
+    assert record["status"] == "ok"
+    assert "wgmma" in polytrig.refusal("run", config, env=stub_gpu(89))
+
+
 def test_the_functions_of_halves_are_listed(polytrig, tmp_path):
     (tmp_path / "k.cu").write_text("""#include <cuda_fp16.h>
     __global__ void k(half* x, half2* y) { *x = hsin(0.5f) + half(tanhf(*x)); *y = h2exp(*y); }""")
@@ -248,6 +261,21 @@ class TestOnGpu:
         ]
         assert original["errors"]["rel_l2"] < 1e-6
         assert 1e-3 < coarse["errors"]["rel_l2"] < 1
+
+    def test_a_managed_variable_is_set_beside_a_null_pointer(self, polytrig, tmp_path):
+        (tmp_path / "k.cu").write_text("""__managed__ float angle;
+        __global__ void k(float* x, float** rows) { *x = sinf(rows ? **rows : angle); }""")
+        (tmp_path / "k.toml").write_text("""workload = "kernel"
+        method = "original"
+        [kernel]
+        file = "k.cu"
+        name = "k"
+        grid = 1
+        block = 1
+        arguments = { x = { size = 1 }, rows = { size = 0 } }
+        globals = { angle = 3 }""")
+        (record,) = polytrig.json("run", "k.toml")["records"]
+        assert [call["arguments"] for call in record["details"]["calls"]] == [[3, 3]]
 
     @pytest.mark.parametrize(
         "failure",
