@@ -68,3 +68,5 @@ def example_facts(record: Record) -> Iterator[tuple[str, str]]:
         yield f"{name}-speed", f"{speed_up(ours, 'original'):.2f}"
     polynomial = fastest_within_budget(record.points("hologram", method="poly"))
     yield "hologram-poly-speed", f"{speed_up(polynomial, 'original'):.2f}"
+    advised = record.point("panels", method="per_call+fast_math")
+    yield "panels-over-flag", f"{speed_up(advised, 'fast_math'):.2f}"

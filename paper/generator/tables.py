@@ -70,7 +70,8 @@ def _hard_inputs(record: Record) -> Table:
 def _scaling(record: Record) -> Table:
     rows = [["Samples", "Voxels", "`best` picks", "ps a pair", "vs `__sinf`", "Rel. L2"]]
     rows[0].append("`mix:7` vs `__sinf`")
-    for point in sorted(record.points("scaling", method="best"), key=pairs):
+    points = record.points("scaling", method="best")
+    for point in sorted(points, key=lambda point: (point.details["voxels"], pairs(point))):
         size = {name: point.details[name] for name in ("samples", "voxels")}
         rows.append(
             [
