@@ -58,7 +58,7 @@ AngleRange angles_of(const std::vector<Call>& calls) {
 
 Harness::Harness(Description description)
     : description_(std::move(description)),
-      survey_(survey_kernel(description_, architecture_to_compile_for(description_.architecture))),
+      survey_(survey_kernel(description_)),
       arguments_(bind_arguments(description_, survey_.parameters)) {
   named_globals_ =
       bind_globals(description_, survey_.variables, survey_.parameters.size(), arguments_);

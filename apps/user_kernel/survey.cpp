@@ -253,7 +253,8 @@ std::string Survey::place_of(const Call& call) const {
   return fmt::format("{}:{}", file.lexically_relative(folder).string(), call.site.line);
 }
 
-Survey survey_kernel(const Description& description, int architecture) {
+Survey survey_kernel(const Description& description) {
+  const int architecture = architecture_to_compile_for(description);
   Survey survey{.source = preprocess(description, architecture)};
   std::vector<Site> sites;
   std::vector<Site> declarations;
@@ -281,9 +282,9 @@ Survey survey_kernel(const Description& description, int architecture) {
   return survey;
 }
 
-int architecture_to_compile_for(int of_project) {
+int architecture_to_compile_for(const Description& description) {
   return has_gpu() ? runtime::gpu().architecture
-                   : std::max(of_project, runtime::kOldestArchitecture);
+                   : std::max(description.architecture, runtime::kOldestArchitecture);
 }
 
 }  // namespace polytrig::apps::user_kernel

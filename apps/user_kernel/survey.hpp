@@ -45,10 +45,10 @@ struct Survey {
 };
 
 /// Throws InputError if the file does not compile.
-Survey survey_kernel(const Description& description, int architecture);
+Survey survey_kernel(const Description& description);
 
 /// That of the GPU. Without one it is the project's, but no older than the oldest that is
 /// supported.
-int architecture_to_compile_for(int of_project = 0);
+int architecture_to_compile_for(const Description& description);
 
 }  // namespace polytrig::apps::user_kernel

@@ -212,8 +212,7 @@ Starter kernel_starter(const StarterRequest& request) {
   if (flags.empty())
     flags = "# flags = \"-O3\"  # Your project's nvcc flags; or compile_commands = \"build\".";
 
-  const user_kernel::Survey survey = survey_kernel(
-      description, user_kernel::architecture_to_compile_for(description.architecture));
+  const user_kernel::Survey survey = survey_kernel(description);
   return {fmt::format(kStarterText, fmt::arg("file", toml_string(proximate(request.file, folder))),
                       fmt::arg("kernel", toml_string(request.kernel)), fmt::arg("flags", flags),
                       fmt::arg("launch", launch_text(survey.launch)),

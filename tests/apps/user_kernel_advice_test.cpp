@@ -302,7 +302,7 @@ TEST(CallPatch, ChangesOnlyTheMeasuredCallsAndCompiles) {
       "  x[0] = sinf(x[1]) + term(x[2]) + term(y[3]) + powf(x[3], x[4]) + atan(int(*x));\r\n}\r\n" +
           bystander + "double on_host() { return ANGLE(1) + ANGLE(1.0L); }");
   const Description description{.file = folder.path() / "k.cu", .kernel = "k"};
-  Survey survey = survey_kernel(description, architecture_to_compile_for());
+  Survey survey = survey_kernel(description);
   for (Call& call : survey.calls) call.seen = Seen{1000, -2, 2};
   Replacements replacements;
   for (const CallGroup& group : call_groups(survey, "k", 1e-4, forwarding_header)) {
@@ -332,7 +332,7 @@ TEST(CallPatch, ChangesOnlyTheMeasuredCallsAndCompiles) {
 
   const auto ptx_with = [&](const std::string& define) {
     const Description switched{.file = description.file, .kernel = "k", .defines = {define}};
-    return compile_to_ptx(switched, "", architecture_to_compile_for(), {}).ptx;
+    return compile_to_ptx(switched, "", architecture_to_compile_for(switched), {}).ptx;
   };
   EXPECT_THAT(ptx_with("POLYTRIG_TRAP_OUT_OF_RANGE"), HasSubstr("trap;"));
   EXPECT_THAT(ptx_with("POLYTRIG_ANY_RANGE"), Not(HasSubstr("trap;")));
