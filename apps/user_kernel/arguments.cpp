@@ -58,7 +58,7 @@ Argument bind_argument(const Data& data, const Parameter& parameter, bool is_of_
   if (element != nullptr && data.element != nullptr && element != data.element) {
     refuse(fmt::format("not {}", data.element->name));
   }
-  if (parameter.is_pointer() && parameter.type.find('*') + 1 < parameter.type.size()) {
+  if (parameter.points_to_pointers()) {
     if (data.size != 0) refuse("but pointers to pointers can only be null, with size = 0");
     return {data.name, parameter, numpy::zeros(numpy::element_named("u8"), 0)};
   }

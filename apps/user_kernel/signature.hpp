@@ -20,6 +20,10 @@ struct Parameter {
 
   [[nodiscard]] bool is_pointer() const { return type.ends_with('*'); }
 
+  [[nodiscard]] bool points_to_pointers() const {
+    return is_pointer() && type.find('*') + 1 < type.size();
+  }
+
   [[nodiscard]] bool is_array() const { return type.ends_with(']'); }
 
   /// Without its qualifiers, its array bounds and one star.

@@ -95,12 +95,8 @@ bool is_count(const Leaf& leaf) {
          element != nullptr && element->is_integer && element->bytes >= 4;
 }
 
-bool points_to_pointers(const Parameter& leaf) {
-  return leaf.is_pointer() && leaf.base_type().ends_with('*');
-}
-
 std::string guessed_data(const Leaf& leaf, const std::vector<Leaf>& leaves) {
-  if (points_to_pointers(leaf)) return "size = 0";
+  if (leaf.points_to_pointers()) return "size = 0";
   const numpy::Element* known = leaf.common_element();
   const numpy::Element& element = known != nullptr
                                       ? *known
@@ -126,7 +122,8 @@ std::string guessed_data(const Leaf& leaf, const std::vector<Leaf>& leaves) {
 }
 
 std::string type_comment(const Parameter& leaf) {
-  if (points_to_pointers(leaf)) return "# " + leaf.type + ": pointers to pointers can only be null";
+  if (leaf.points_to_pointers())
+    return "# " + leaf.type + ": pointers to pointers can only be null";
   if (leaf.is_array() && (leaf.base_type().ends_with('*') || leaf.holds_pointers()))
     return "# " + leaf.type + ": pointers in an array cannot be given, and stay null";
   return "# " + leaf.type +
