@@ -153,15 +153,21 @@ runtime::Source gpu_source(const Method& method, bool has_double_coordinates) {
   files["generated/shape.cuh"] = fmt::format(
       kShapeHeader, fitted.architecture, fitted.form.axes, *method.columns, method.roles.size(),
       block_layout(method).warps, *method.tile, *method.groups, *method.unroll,
-      *method.stage / kRunSamples, fitted.ring_stages, pack_threads(method),
-      counter_bytes(method) + block_layout(method).table_bytes, fitted.resident_runs[0],
-      fitted.resident_runs[1], is_complex(fitted.form.weights), fitted.form.squares_weights,
+      *method.stage / kRunSamples, fitted.ring_stages, pack_threads(method), lot_samples(method),
+      counter_bytes(method) + block_layout(method).table_bytes, fitted.resident_samples[0],
+      fitted.resident_samples[1], is_complex(fitted.form.weights), fitted.form.squares_weights,
       scales_weights(method), adds_in_quarters(fitted.architecture), fitted.has_partners,
-      method.is_resident(), real(has_double_coordinates), real(is_double(fitted.form.weights)),
-      real(fitted.has_double_totals));
+      method.is_resident(), takes_turns(method), real(has_double_coordinates),
+      real(is_double(fitted.form.weights)), real(fitted.has_double_totals));
   files["generated/team.cuh"] = team_header(method);
   runtime::Source source = runtime::make_source("fourier_sum/gpu/skeletons/kernels.cu", files);
-  source.options = method.compiler_options;
+  // NVRTC's optimiser does not see that the crews' state is in uniform registers. To save others,
+  // it would repeat the reduction that sinf and cosf share. The launch bounds still set the limit.
+  if (std::ranges::any_of(method.roles,
+                          [](const Role& role) { return role.path->name == "sinf"; })) {
+    source.options = {"--maxrregcount=255"};
+  }
+  std::ranges::copy(method.compiler_options, std::back_inserter(source.options));
   source.architecture_specific = !warpgroup_rows(method).empty();
   return source;
 }
