@@ -83,6 +83,7 @@ enum class PathKind {
   float_path,   ///< As in gpu/skeletons/phasor.cuh.
   half_path,    ///< As in gpu/skeletons/matrix_worker.cuh; it always runs on the tensor cores.
   double_path,  ///< As in gpu/skeletons/phasor.cuh; its phases and sums are doubles too.
+  polar_path,   ///< As in gpu/skeletons/polar_worker.cuh, with one column and phases=dmma.
 };
 
 /// The degrees that a path takes: lowest, lowest + step, and so on up to highest.
@@ -102,6 +103,11 @@ struct Path {
   /// hardware's.
   bool is_model = false;
   std::optional<Degrees> degrees{};  ///< Set if its parameter is a degree.
+
+  /// A double phase must be converted for it.
+  [[nodiscard]] bool takes_float_phases() const {
+    return kind == PathKind::function || kind == PathKind::float_path;
+  }
 };
 
 const std::vector<Path>& all_paths();

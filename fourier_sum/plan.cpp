@@ -48,12 +48,17 @@ void choose_phases(Method& method, const Extent& extent, const DeviceLimits& lim
       limits.device == Device::cuda && limits.architecture >= kTensorArchitecture;
   for (Role& role : method.roles) {
     const bool is_half = role.path->kind == PathKind::half_path;
+    const bool is_polar = role.path->kind == PathKind::polar_path;
     if (!role.phases) {
       // A lone function stays what a CUDA programmer would write.
       const bool is_plain = method.roles.size() == 1 && role.path->kind == PathKind::function;
       role.phases = fits_float ? Phases::fma : Phases::f64;
       if (is_half || (fits_float && has_tensor && !is_plain)) role.phases = Phases::mma;
       if (role.path->kind == PathKind::double_path) role.phases = Phases::f64;
+      if (is_polar) role.phases = Phases::dmma;
+    }
+    if (is_polar && role.phases != Phases::dmma) {
+      refuse(method, fmt::format("needs phases=dmma for {}", role.path->name));
     }
     if (role.path->kind == PathKind::double_path && !role.has_double_phases()) {
       refuse(method, fmt::format("needs phases in double for {}", role.path->name));

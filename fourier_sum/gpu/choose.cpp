@@ -26,6 +26,7 @@ std::vector<Method> all_methods() {
   add({"sfu24"}, {"phases=wgmma"});
   add({"__sinf+table16:0"}, {"phases=mma"});
   add({"table32"}, {"phases=dmma", "phases=dmma,sums=wgmma"});
+  add({"blend32"}, {"phases=dmma"});
   add({"__sinf"}, {"phases=fma", "phases=mma", "phases=f64", "phases=dmma", "phases=compensated"});
   add({"table64:3", "table64"}, {"phases=f64", "phases=dmma", "phases=compensated"});
   return methods;

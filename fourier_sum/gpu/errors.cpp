@@ -62,8 +62,7 @@ double phase_error_turns(const Method& method, const Role& role, const Worker& w
   // The terms' own roundings, and those of the partial sums, with the dither among them.
   const double roundings =
       std::hypot(1.5 * terms.root_squares, (terms.sum + 0.5) * std::sqrt(axes / 2));
-  const bool converts =
-      role.path->kind == PathKind::function || role.path->kind == PathKind::float_path;
+  const bool converts = role.path->takes_float_phases() || role.path->kind == PathKind::polar_path;
   // A path's own scaling of a float phase rounds the same way every time.
   const double scaling = kFloatRms * worker.path.unit_roundings / 2;
   double error = 0;

@@ -60,8 +60,7 @@ void add_phases(PipeClocks& clocks, const Method& method, const Role& role, cons
       }
       clocks[kShared] += layers * 2 * kSharedPassClocks / tile_pairs;
   }
-  if (role.has_double_phases() && worker.kind != WorkerKind::matrix &&
-      role.path->kind != PathKind::double_path) {
+  if (role.has_double_phases() && role.path->takes_float_phases()) {
     // Dropping the whole turns, and the conversion to a float.
     clocks[kDouble] += 4 * rates.double_clocks;
     clocks[kSfu] += 8;
@@ -88,7 +87,14 @@ void add_sums(PipeClocks& clocks, const Method& method, const Role& role, const 
     }
     return;
   }
-  const double operations = *method.columns * (method.fitted.form.squares_weights ? 2 : 4);
+  const bool is_real = method.fitted.form.squares_weights;
+  if (role.path->kind == PathKind::polar_path) {
+    // Every eight terms of a complex sum are turned back. Three loads bring a run's weights.
+    clocks[kIssue] += kFloatSumClocks * (is_real ? 2 : 2.5) + 3.0 / *method.tile;
+    clocks[kShared] += 3.0 * kSharedPassClocks / *method.tile;
+    return;
+  }
+  const double operations = *method.columns * (is_real ? 2 : 4);
   if (role.path->kind == PathKind::double_path) {
     clocks[kDouble] += operations * rates.double_clocks;
   } else {

@@ -93,6 +93,12 @@ PathCode worker_code(const Method& method, const Role& role, const Worker& worke
     return code;
   }
 
+  if (role.path->kind == PathKind::polar_path) {
+    include("polar_worker");
+    code.type = fmt::format("PolarWorker<{}>", code.type);
+    return code;
+  }
+
   const bool is_matrix = worker.kind == WorkerKind::matrix;
   include(role.phases == Phases::dmma ? "double_phases" : "half_phases");
   include(is_matrix ? "matrix_worker" : "tensor_worker");

@@ -170,6 +170,22 @@ PathCode split_table_code(const PathRequest& request) {
   return code;
 }
 
+PathCode float_blend_code(const PathRequest& request) {
+  constexpr TableLayout kLayout = {1024, 128, 22};
+  PathCode code = table_path("float_blend.cuh", "FloatBlend", request, kLayout,
+                             factor_constants(request, kLayout, 1));
+  code.issue_clocks = 2.5;
+  // A lookup takes four passes, and the unit 16 clocks, each for half of the pairs.
+  code.shared_clocks = 2 * kSharedPassClocks;
+  code.sfu_clocks = 8;
+  // The RMS error is half of this. But samples that share a dither may err alike, four by four.
+  code.max_error = std::pow(kLayout.half_width_radians(), 2) / 4 + 10 * kFloatRounding;
+  code.unit_roundings = 5;
+  // A double must hold its origin.
+  code.max_phase_turns = 0x1p50 / kLayout.units_per_turn();
+  return code;
+}
+
 PathCode double_table_code(const PathRequest& request) {
   constexpr TableLayout kLayout = {256, 128};
   const int degree = request.parameter.degree.value();

@@ -9,6 +9,7 @@ PathCode table_code(const PathRequest& request);
 PathCode half_table_code(const PathRequest& request);
 PathCode blend_code(const PathRequest& request);
 PathCode split_table_code(const PathRequest& request);
+PathCode float_blend_code(const PathRequest& request);
 PathCode double_table_code(const PathRequest& request);
 
 }  // namespace polytrig::fourier_sum

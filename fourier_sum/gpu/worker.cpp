@@ -37,6 +37,12 @@ void describe_tensor(Worker& worker, const SumForm& form, int columns, int sum_b
   worker.tile_registers = 8 * worker.phase_layers + columns * sum_bytes;
 }
 
+void describe_polar(Worker& worker) {
+  constexpr int kDitherBytes = 32;
+  worker.run_bytes = worker.phase_layers * kRunBlockBytes + kRunSamples * 4 + kDitherBytes;
+  worker.tile_registers = 8 * worker.phase_layers + 16;
+}
+
 void describe_matrix(Worker& worker, int columns) {
   const bool has_spare_columns = columns <= 2 && !worker.path.corrects_in_bytes;
   worker.column_tiles = (columns + 3) / 4;
@@ -72,7 +78,9 @@ Worker worker_of(const Method& method, const Role& role) {
     return worker;
   }
   worker.phase_layers = phase_layers(role.phases.value(), form.axes);
-  if (worker.kind == WorkerKind::tensor) {
+  if (role.path->kind == PathKind::polar_path) {
+    describe_polar(worker);
+  } else if (worker.kind == WorkerKind::tensor) {
     describe_tensor(worker, form, columns, sum_bytes);
   } else {
     worker.sums_by_warpgroup = method.sums == Sums::wgmma;

@@ -63,7 +63,9 @@ TEST(SumPlanOnGpus, TheChoiceFollowsThePipesThatAreFast) {
   using ::testing::HasSubstr;
   EXPECT_THAT(method({16, 32, 1e-3}), HasSubstr("sums=wgmma"));
   EXPECT_THAT(method({16, 32, 5e-5}), HasSubstr("sfu24"));
-  EXPECT_THAT(method({3, 1, 1e-5, 2e4}), HasSubstr("table32,phases=dmma"));
+  EXPECT_THAT(method({3, 1, 1e-5, 2e4}), HasSubstr("blend32"));
+  EXPECT_THAT(method({3, 2, 1e-5, 2e4}), HasSubstr("table32,phases=dmma"));
+  EXPECT_THAT(method({3, 1, 1e-5, 1e6}), HasSubstr("table32,phases=dmma"));
   EXPECT_THAT(method({3, 1, 1e-5, 2e4, 86}), HasSubstr("__sinf,phases=f64"));
   EXPECT_THAT(method({3, 1, 1e-12, 1e9}), HasSubstr("table64,phases=compensated"));
 }

@@ -18,6 +18,12 @@ struct Circle {
   /// `entry_at(unit vector)` makes an entry.
   template <class Real, class EntryAt>
   static __device__ void fill(char* table, EntryAt entry_at) {
+    fill_from_turns<Real>(table, [&](Real turns) { return entry_at(unit_vector<Real>(turns)); });
+  }
+
+  /// `entry_at(turns)` makes an entry.
+  template <class Real = double, class EntryAt>
+  static __device__ void fill_from_turns(char* table, EntryAt entry_at) {
     constexpr unsigned kCopies = 16 / sizeof(Entry);
     struct alignas(16) Vector {
       Entry copies[kCopies];
@@ -25,7 +31,7 @@ struct Circle {
     constexpr unsigned kVectors = kRowBytes / sizeof(Vector);
 #pragma unroll 1
     for (unsigned segment = threadIdx.x; segment < kCount; segment += kWarps * kLanes) {
-      const Entry entry = entry_at(unit_vector<Real>(segment * (Real{1} / kCount)));
+      const Entry entry = entry_at(segment * (Real{1} / kCount));
       Vector vector;
 #pragma unroll
       for (Entry& copy : vector.copies) copy = entry;

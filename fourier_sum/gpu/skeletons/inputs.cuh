@@ -59,6 +59,11 @@ __device__ inline unsigned dither_bits(unsigned index) {
   return (hash ^ (hash >> 13)) * 0xc2b2ae35U;
 }
 
+/// Within half a turn, and exact as a float.
+__device__ inline double dither_turns(unsigned index) {
+  return 0x1p-24F * static_cast<float>(static_cast<int>(dither_bits(index)) >> 8);
+}
+
 struct Sample {
   const Arguments& arguments;
   int index;
@@ -72,11 +77,6 @@ struct Sample {
     const double given = unconverted_k(axis);
     return fma(given, arguments.turns_per_unit_rest,
                fma(given, arguments.turns_per_unit, -k(axis)));
-  }
-
-  /// Within half a turn, and exact as a float.
-  __device__ double dither_turns() const {
-    return 0x1p-24F * static_cast<float>(static_cast<int>(dither_bits(index)) >> 8);
   }
 
   template <class Real>

@@ -47,7 +47,8 @@ class MatrixWorker {
   static __device__ void fill_table(char* table) { Path::fill_table(table); }
 
   static __device__ void pack(const Sample& sample, char* run, int slot) {
-    const double dither = Phases::pack(sample, run, slot, Path::format(), sample.dither_turns());
+    const double dither =
+        Phases::pack(sample, run, slot, Path::format(), dither_turns(sample.index));
     const auto back = unit_vector<float>(Path::lag_turns(Phases::kTruncatedUnits) - dither);
     char* matrix = run + matrix_offset(slot / 8);
     const auto in_halves = [](float2 factors) { return pack_halves(factors.x, factors.y); };

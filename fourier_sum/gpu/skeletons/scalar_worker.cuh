@@ -19,7 +19,7 @@ struct DotProduct {
     if constexpr (!kDithersPhasors) {
       return 0;
     } else {
-      k[kAxes] = static_cast<Real>(sample.dither_turns() * units);
+      k[kAxes] = static_cast<Real>(dither_turns(sample.index) * units);
       return k[kAxes] / units;
     }
   }
@@ -46,7 +46,7 @@ struct CompensatedProduct {
       k[axis] = sample.k(axis);
       k_rest[axis] = sample.k_rest(axis);
     }
-    dither = kDithersPhasors ? sample.dither_turns() : 0;
+    dither = kDithersPhasors ? dither_turns(sample.index) : 0;
     return dither;
   }
 

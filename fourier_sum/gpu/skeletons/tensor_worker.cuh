@@ -27,7 +27,7 @@ class TensorWorker {
   static __device__ void pack(const Sample& sample, char* run, int slot) {
     const PhaseFormat format{sizeof(typename Phases::Phase) == 4 ? Path::kUnitsPerTurn : 1};
     const double dither =
-        Phases::pack(sample, run, slot, format, kDithersPhasors ? sample.dither_turns() : 0);
+        Phases::pack(sample, run, slot, format, kDithersPhasors ? dither_turns(sample.index) : 0);
     auto* weights = reinterpret_cast<Weight<Real>*>(run + Phases::kRunBytes);
     pack_weights<Real>(sample, dither, [&](int column, Weight<Real> weight) {
       weights[column * kRunSamples + slot] = weight;
