@@ -77,7 +77,7 @@ struct Method {
     bool has_double_totals = false;
     bool has_partners = false;  ///< See GridLayout.
     int ring_stages = 4;        ///< 1 if the crews are too many for shared memory to hold more.
-    std::array<int, 2> resident_runs{};  ///< Each role's, if they stay in shared memory.
+    std::array<int, 2> resident_samples{};  ///< Each role's, if they stay in shared memory.
   } fitted{};
   std::optional<Schedule> schedule{};
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fourier_sum/gpu/cost.hpp"
+#include "fourier_sum/gpu/layout.hpp"
 #include "fourier_sum/gpu/shape.hpp"
 #include "fourier_sum/paths.hpp"
 #include "polytrig/error.hpp"
@@ -136,6 +138,34 @@ void choose_shares(Method& method) {
   }
 }
 
+/// With few samples, splitting the voxels for the tensor cores costs more than it saves. Then the
+/// SFU and a polynomial may do better by taking turns in one scalar loop.
+std::optional<Method> taking_turns(Method method) {
+  std::vector<Role>& roles = method.roles;
+  if (roles.size() != 2 || !is_sfu(roles[0]) || roles[1].path->name != "poly" ||
+      method.must_be_streamed()) {
+    return std::nullopt;
+  }
+  method.schedule = Schedule::resident;
+  for (Role& role : roles) role.phases = role.phases.value_or(Phases::fma);
+  roles[1].share = roles[1].share.value_or(1.0 / kTurnSamples);
+  roles[0].share = 1 - *roles[1].share;
+  return takes_turns(method) ? std::optional(method) : std::nullopt;
+}
+
+Method complete_as_asked(Method method, const Extent& extent, const DeviceLimits& limits) {
+  method.fitted = {extent.form, limits.architecture, extent.phase_turns};
+  if (limits.device == Device::cpu) check_cpu(method);
+  choose_phases(method, extent, limits);
+  check_phase_range(method, extent);
+  method.reads_doubles =
+      extent.is_rounded && std::ranges::any_of(method.roles, &Role::has_double_phases);
+  if (limits.device == Device::cpu) return method;
+
+  choose_shares(method);
+  return with_launch_shape(method, extent, limits);
+}
+
 }  // namespace
 
 DeviceLimits limits_of(Device device) {
@@ -153,16 +183,17 @@ DeviceLimits limits_for_architecture(int architecture) {
 }
 
 Method complete(Method method, const Extent& extent, const DeviceLimits& limits) {
-  method.fitted = {extent.form, limits.architecture, extent.phase_turns};
-  if (limits.device == Device::cpu) check_cpu(method);
-  choose_phases(method, extent, limits);
-  check_phase_range(method, extent);
-  method.reads_doubles =
-      extent.is_rounded && std::ranges::any_of(method.roles, &Role::has_double_phases);
-  if (limits.device == Device::cpu) return method;
+  std::optional<Method> in_turns = taking_turns(method);
+  try {
+    if (in_turns) in_turns = complete_as_asked(*in_turns, extent, limits);
+  } catch (const InputError&) {
+    in_turns.reset();
+  }
+  if (in_turns && method.is_resident()) return *in_turns;
 
-  choose_shares(method);
-  return with_launch_shape(method, extent, limits);
+  method = complete_as_asked(method, extent, limits);
+  const auto seconds = [&](const Method& one) { return estimated_seconds(one, extent, limits); };
+  return in_turns && seconds(*in_turns) < seconds(method) ? *in_turns : method;
 }
 
 void refuse(const Method& method, const std::string& reason) {

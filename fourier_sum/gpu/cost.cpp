@@ -15,8 +15,10 @@ constexpr double kClocksPerSecond = 1.98e9;
 constexpr double kTensorClockFactor = 0.92;
 
 /// Pipes overlap, but not perfectly: the time is a p-norm of their loads. Warps that each keep to
-/// their own pipes overlap better than one warp that uses them all.
+/// their own pipes overlap better than one warp that uses them all. Roles that take turns in a
+/// short loop are between the two.
 constexpr double kOneWarpPower = 4.6;
+constexpr double kTurnsPower = 7;
 constexpr double kOwnWarpsPower = 15;
 
 /// The warps of a role that have work, per scheduler of the busiest multiprocessor.
@@ -69,19 +71,26 @@ double resident_clocks(const Method& method, const GridLayout& grid, const Devic
   PipeClocks tile{};
   tile[kIssue] = *method.tile * ((has_halves ? 5 : 0.5) + *method.columns);
   tile[kShared] = *method.tile * (has_halves ? 2.5 : 0.5);
+  bool loop_has_all_roles = true;
   for (std::size_t i = 0; i < method.roles.size(); ++i) {
+    const int samples = method.fitted.resident_samples.at(i);
     const PipeClocks clocks = pair_clocks(method, method.roles[i]);
     for (int pipe = 0; pipe < kPipeCount; ++pipe) {
-      tile[pipe] += grid.roles[i].runs * *method.tile * clocks[pipe];
+      tile[pipe] += clocks[pipe] * samples * *method.tile / kRunSamples;
     }
+    if (samples < kRunSamples) loop_has_all_roles = false;
   }
   const long long tiles = divide_up(grid.spans, limits.multiprocessors);
   const auto rounds = static_cast<double>(divide_up(tiles, block_layout(method).warps));
-  // The schedulers do not all end together.
-  const double scheduler_tiles = static_cast<double>(tiles) / kSchedulers + 1;
+  // A scheduler's last tiles do not keep it busy.
+  const double scheduler_tiles = static_cast<double>(divide_up(tiles, kSchedulers)) + 0.6;
   PipeClocks loads = tile;
   for (double& load : loads) load *= scheduler_tiles;
-  return norm(loads, rounds * tile[kIssue], kOneWarpPower);
+  if (takes_turns(method)) return norm(loads, rounds * tile[kIssue], kTurnsPower);
+  // A role without a whole run has all its steps after the loop, where they overlap with little.
+  constexpr double kApartLoss = 0.12;
+  const bool is_apart = method.roles.size() > 1 && !loop_has_all_roles;
+  return norm(loads, rounds * tile[kIssue], kOneWarpPower) * (is_apart ? 1 + kApartLoss : 1);
 }
 
 /// Taking up tiles and finishing them, and the waits for memory that no other crew hides.

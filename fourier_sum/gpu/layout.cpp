@@ -29,18 +29,23 @@ bool takes_whole_spans(const Method& method, const GridLayout& grid, int samples
   return whole_runs <= (1 + saved) * even_runs;
 }
 
-/// Deals the runs of samples out to the roles.
-std::vector<RoleDivision> divide_runs(const Method& method, int samples) {
+/// Deals the lots of samples out to the roles. There are whole steps at least.
+std::vector<RoleDivision> divide_samples(const Method& method, int samples) {
   std::vector<RoleDivision> divisions;
-  auto runs_left = static_cast<int>(divide_up(samples, kRunSamples));
+  const int lot = lot_samples(method);
+  const int padded = std::max(lot, kStepSamples);
+  auto lots_left = static_cast<int>(divide_up(samples, padded)) * (padded / lot);
   double share_left = 0;
   for (const Role& role : method.roles) share_left += role.share.value();
   for (const Role& role : method.roles) {
     const bool takes_rest = &role == &method.roles.back() || share_left <= *role.share;
     const double fraction = takes_rest ? 1 : *role.share / share_left;
     const auto share = static_cast<int>(std::lround(fraction * kShareParts));
-    divisions.push_back({.share = share, .runs = runs_taken(runs_left, share)});
-    runs_left -= divisions.back().runs;
+    const int lots = lots_taken(lots_left, share);
+    divisions.push_back({.share = share,
+                         .runs = static_cast<int>(divide_up(lots, kRunSamples / lot)),
+                         .lots = lots});
+    lots_left -= lots;
     share_left -= *role.share;
   }
   return divisions;
@@ -66,7 +71,8 @@ BlockLayout role_layout(const Method& method, const Role& role) {
 }
 
 int counter_bytes(const Method& method) {
-  return method.roles.size() == 2 || method.is_resident() ? kCounterBytes : 0;
+  if (method.is_resident()) return kTileCounterBytes;
+  return method.roles.size() == 2 ? kPartnerCounterBytes : 0;
 }
 
 BlockLayout block_layout(const Method& method) {
@@ -77,8 +83,9 @@ BlockLayout block_layout(const Method& method) {
              block.sample_bytes + part.sample_bytes, block.fixed_bytes + part.fixed_bytes};
   }
   for (std::size_t i = 0; method.is_resident() && i < method.roles.size(); ++i) {
-    block.fixed_bytes +=
-        method.fitted.resident_runs.at(i) * worker_of(method, method.roles[i]).run_bytes;
+    const auto runs =
+        static_cast<int>(divide_up(method.fitted.resident_samples.at(i), kRunSamples));
+    block.fixed_bytes += runs * worker_of(method, method.roles[i]).run_bytes;
   }
   return block;
 }
@@ -88,7 +95,7 @@ GridLayout grid_layout(const Method& method, const Extent& extent, const DeviceL
   grid.spans =
       static_cast<int>(divide_up(extent.voxels, 1LL * method.groups.value() * method.tile.value()));
   const int most_blocks = limits.multiprocessors * blocks_at_once(method, limits);
-  grid.roles = divide_runs(method, extent.samples);
+  grid.roles = divide_samples(method, extent.samples);
   if (method.is_resident()) {
     grid.blocks = std::min(grid.spans, most_blocks);
     grid.splits = 1;
@@ -121,6 +128,18 @@ GridLayout grid_layout(const Method& method, const Extent& extent, const DeviceL
     grid.joined_spans = first.crews;
   }
   return grid;
+}
+
+bool takes_turns(const Method& method) {
+  return method.is_resident() && method.roles.size() == 2 && method.roles[0].phases == Phases::fma;
+}
+
+int lot_samples(const Method& method) {
+  if (takes_turns(method)) return kStepSamples / kTurnSamples;
+  // A polar path's samples share their dithers throughout a run.
+  const bool needs_runs =
+      !method.is_resident() || method.roles[0].path->kind == PathKind::polar_path;
+  return needs_runs ? kRunSamples : kStepSamples;
 }
 
 int flush_samples(const Method& method) {

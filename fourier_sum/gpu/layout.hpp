@@ -30,6 +30,7 @@ int counter_bytes(const Method& method);
 struct RoleDivision {
   int share = 0;
   int runs = 0;
+  int lots = 0;
   long long crew_runs = 0;
   int crews = 0;  ///< That have work.
 };
@@ -50,6 +51,12 @@ struct GridLayout {
 };
 
 GridLayout grid_layout(const Method& method, const Extent& extent, const DeviceLimits& limits);
+
+/// Whether two scalar roles take turns in one loop: see skeletons/resident.cuh.
+bool takes_turns(const Method& method);
+
+/// The roles get so many samples at a time: see skeletons/dealing.cuh.
+int lot_samples(const Method& method);
 
 /// The length of a running sum: as many whole stages as a chunk holds.
 int flush_samples(const Method& method);

@@ -198,9 +198,17 @@ Method streamed_shape(Method method, const Extent& extent, const DeviceLimits& l
 }
 
 /// A warp that takes every role has the sums of both, and hides its waits less well.
-BlockShape preferred_resident_shape(const Method& method, int samples) {
-  BlockShape shape = preferred_shape(method, samples);
+BlockShape preferred_resident_shape(const Method& method, const Extent& extent,
+                                    const DeviceLimits& limits) {
+  BlockShape shape = preferred_shape(method, extent.samples);
   shape.tile = std::min(shape.tile, 64);
+  // A scalar loop with registers to spare takes a wider tile, if every warp still gets one.
+  constexpr int kWideTile = 96;
+  if (shape.tile == 64 && has_worker(method, WorkerKind::scalar) &&
+      most_tile_registers(method) <= 5 &&
+      extent.voxels >= kWideTile * shape.warps * limits.multiprocessors) {
+    shape.tile = kWideTile;
+  }
   if (has_worker(method, WorkerKind::matrix) && most_tile_registers(method) <= 16) {
     shape.warps = method.roles.size() == 1 ? 24 : 20;
   }
@@ -210,18 +218,25 @@ BlockShape preferred_resident_shape(const Method& method, int samples) {
 /// The method with its samples in shared memory, or why it cannot have that.
 std::variant<Method, std::string> resident_shape(Method method, const Extent& extent,
                                                  const DeviceLimits& limits) {
-  // Each run has its own code, which is longest for two paths in floats.
   const auto& roles = method.roles;
-  const int most = roles.size() == 1 || has_worker(method, WorkerKind::matrix) ? 640 : 416;
+  const auto all_have = [&](Phases phases) {
+    return std::ranges::count(roles, phases, &Role::phases) == std::ssize(roles);
+  };
+  // With two paths and phases=mma each run has its own code, which is longest in floats.
+  const bool is_long =
+      roles.size() > 1 && all_have(Phases::mma) && !has_worker(method, WorkerKind::matrix);
+  const int most = is_long ? 416 : 640;
   if (extent.samples > most) return fmt::format("at most {} samples", most);
   if (group_multiple(method) > 1 || method.groups > 1) return "groups=1, and no wgmma";
-  const auto has_mma = [](const Role& role) { return role.phases == Phases::mma; };
+  const bool can_interleave =
+      all_have(Phases::mma) && std::ranges::count(roles, WorkerKind::matrix, worker_kind) < 2;
+  const bool can_take_turns = all_have(Phases::fma) && roles.back().share == 1.0 / kTurnSamples;
   if (roles.size() > 1 &&
-      (roles.size() > 2 || method.columns > 1 || !std::ranges::all_of(roles, has_mma) ||
-       std::ranges::count(roles, WorkerKind::matrix, worker_kind) > 1)) {
-    return "one path, or else one column and two paths with phases=mma, not both in halves";
+      (roles.size() > 2 || method.columns > 1 || !(can_interleave || can_take_turns))) {
+    return "one path, or else one column and two paths: with phases=mma and not both in halves, "
+           "or with phases=fma and shares=0.75";
   }
-  const BlockShape preferred = preferred_resident_shape(method, extent.samples);
+  const BlockShape preferred = preferred_resident_shape(method, extent, limits);
   method.schedule = Schedule::resident;
   method.tile = method.tile.value_or(preferred.tile);
   method.unroll = method.unroll.value_or(preferred.unroll);
@@ -233,9 +248,11 @@ std::variant<Method, std::string> resident_shape(Method method, const Extent& ex
   if (extent.voxels < method.tile) return "a whole tile of voxels";
 
   const GridLayout grid = grid_layout(method, extent, limits);
-  std::ranges::transform(grid.roles, method.fitted.resident_runs.begin(), &RoleDivision::runs);
-  if (std::ranges::max(method.fitted.resident_runs) * kRunSamples > method.chunk) {
-    return "a chunk that holds each path's samples";
+  std::ranges::transform(grid.roles, method.fitted.resident_samples.begin(),
+                         [&](const RoleDivision& role) { return role.lots * lot_samples(method); });
+  const auto [first, second] = method.fitted.resident_samples;
+  if ((takes_turns(method) ? first + second : std::max(first, second)) > method.chunk) {
+    return "a chunk that holds each running sum";
   }
   if (block_layout(method).fixed_bytes > limits.max_shared_bytes) return "more shared memory";
   return method;

@@ -18,10 +18,10 @@ constexpr const char* kShapeHeader = R"(#pragma once
 namespace polytrig::fourier_sum {{
 constexpr int kArchitecture = {}, kAxes = {}, kColumns = {}, kRoles = {};
 constexpr int kWarps = {}, kTileVoxels = {}, kGroups = {}, kUnroll = {}, kStageRuns = {};
-constexpr int kRingStages = {}, kPackThreads = {};
-constexpr int kResidentOffset = {}, kFirstRuns = {}, kSecondRuns = {};
+constexpr int kRingStages = {}, kPackThreads = {}, kLotSamples = {};
+constexpr int kResidentOffset = {}, kFirstSamples = {}, kSecondSamples = {};
 constexpr bool kHasComplexWeights = {}, kSquaresWeights = {}, kScalesWeights = {};
-constexpr bool kAddsInQuarters = {}, kHasPartners = {}, kIsResident = {};
+constexpr bool kAddsInQuarters = {}, kHasPartners = {}, kIsResident = {}, kTakesTurns = {};
 using Coordinate = {};
 using Given = {};  // The parts of the caller's weights and results.
 using Total = {};

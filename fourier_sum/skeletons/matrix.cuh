@@ -38,6 +38,7 @@ struct Matrix {
 
   /// Where a row starts, in elements from `data`.
   [[nodiscard]] POLYTRIG_HOST_DEVICE long long row_offset(long long row) const {
+    if (rank == 1) return static_cast<unsigned>(row) * strides[0];
     long long offset = 0;
     // Rows fit 32 bits. On a GPU, a wider division is a call with branches.
     auto rest = static_cast<unsigned>(row);

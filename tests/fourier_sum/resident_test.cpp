@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "fourier_sum/gpu/errors.hpp"
+#include "fourier_sum/gpu/layout.hpp"
 #include "fourier_sum/gpu/source.hpp"
 #include "fourier_sum/plan.hpp"
 #include "fourier_sum/tuned_launch.hpp"
@@ -46,7 +47,29 @@ TEST(ResidentSamples, SayWhatTheyNeed) {
   EXPECT_REFUSED(completed("table16,schedule=resident,chunk=64", 99), "a chunk");
   EXPECT_REFUSED(completed("sfu24,schedule=resident", 99), "no wgmma");
   EXPECT_REFUSED(completed("sfu16+table16,schedule=resident", 99), "not both in halves");
-  EXPECT_REFUSED(completed("mix:7,phases=fma,schedule=resident", 99), "phases=mma");
+  EXPECT_REFUSED(completed("mix:7,phases=fma,shares=0.5,schedule=resident", 99), "shares=0.75");
+  EXPECT_REFUSED(completed("mix:7,phases=f64,schedule=resident", 99), "phases=mma");
+}
+
+TEST(ResidentSamples, ArePaddedToAStepAtMost) {
+  for (const std::string name : {"__sinf", "table16", "__sinf+table16:0", "mix:7"}) {
+    for (const int samples : {1, 8, 97, 330, 640}) {
+      const auto [first, second] =
+          completed(name + ",schedule=resident", samples).fitted.resident_samples;
+      EXPECT_EQ(first + second, (samples + 7) / 8 * 8) << name << " with " << samples;
+    }
+  }
+}
+
+TEST(ResidentSamples, LetTheSfuAndAPolynomialTakeTurns) {
+  const Method method = completed("mix:7", 130);
+  EXPECT_TRUE(takes_turns(method)) << to_string(method);
+  EXPECT_THAT(method.fitted.resident_samples, ::testing::ElementsAre(102, 34));
+
+  EXPECT_FALSE(takes_turns(completed("mix:7", 5000)));
+  for (const std::string setting : {"phases=mma", "shares=0.6", "schedule=streamed"}) {
+    EXPECT_FALSE(takes_turns(completed("mix:7," + setting, 130))) << setting;
+  }
 }
 
 TEST(ResidentSamples, CompileEvenIfARoleHasNone) {
@@ -69,8 +92,13 @@ TEST(GpuResidentSamples, KeepTheirExpectedErrorAndTheirBits) {
       {"__sinf+blend16:1", {.voxels = 9001, .samples = 512, .weights = Weights::uneven}},
       {"__sinf+table32", {.voxels = 9001, .samples = 300, .weights = Weights::single}},
       {"mix:11", {.voxels = 70'001, .samples = 99, .layout = Layout::reversed}},
+      {"mix:11,phases=mma", {.voxels = 5003, .samples = 181}},
+      {"mix:7", {.voxels = 97, .samples = 1}},
+      {"mix:9", {.voxels = 9001, .samples = 637, .weights = Weights::uneven}},
+      {"blend32", {.voxels = 5003, .samples = 75, .phase_turns = 2e4}},
+      {"sinf", {.voxels = 5003, .samples = 281}},
       {"blend16:2", {.voxels = 5003, .samples = 200, .columns = 35, .layout = Layout::transposed}},
-      {"table32,phases=dmma", {.voxels = 5003, .samples = 64, .columns = 2, .phase_turns = 2e4}},
+      {"table32,phases=dmma", {.voxels = 5003, .samples = 50, .columns = 2, .phase_turns = 2e4}},
       {"__sinf", {.voxels = 5003, .samples = 33, .columns = 3}},
       {"table64", {.voxels = 5003, .samples = 100, .w_is_double = true}}};
   parallel_for(requests.size(), [&](std::size_t i) {

@@ -7,6 +7,10 @@ namespace polytrig::fourier_sum {
 
 /// Samples are packed, copied and shared out in runs of this many.
 constexpr int kRunSamples = 32;
+/// A tile of the tensor cores has so many. Resident samples are shared out in these steps.
+constexpr int kStepSamples = 8;
+/// Two scalar roles with resident samples take turns: of so many samples, the second role has one.
+constexpr int kTurnSamples = 4;
 /// The most columns of one pass. A wider sum takes several passes.
 constexpr int kMaxPassColumns = 32;
 constexpr int kMaxAxes = 32;
@@ -15,7 +19,7 @@ constexpr int kMaxRoles = 4;
 constexpr int kShareParts = 4096;
 
 /// Shared memory starts with the counters of partners (crew.cuh), or of tiles (resident.cuh).
-constexpr int kCounterBytes = 128;
+constexpr int kPartnerCounterBytes = 128, kTileCounterBytes = 512;
 constexpr int kRingBarrierBytes = 128;
 constexpr int kSurveyThreads = 1024;
 constexpr int kJoinThreads = 256;
@@ -58,9 +62,9 @@ struct Arguments {
   RoleWork roles[kMaxRoles];  // NOLINT(modernize-avoid-c-arrays)
 };
 
-/// How many of the first `runs` runs that are on offer a role takes.
-POLYTRIG_HOST_DEVICE constexpr int runs_taken(int runs, int share) {
-  return static_cast<int>((static_cast<long long>(runs) * share + kShareParts / 2) / kShareParts);
+/// How many of the first `lots` lots of samples that are on offer a role takes.
+POLYTRIG_HOST_DEVICE constexpr int lots_taken(int lots, int share) {
+  return static_cast<int>((static_cast<long long>(lots) * share + kShareParts / 2) / kShareParts);
 }
 
 }  // namespace polytrig::fourier_sum

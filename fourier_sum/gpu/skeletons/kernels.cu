@@ -33,8 +33,9 @@ extern "C" __global__ void __launch_bounds__(kPackThreads)
   Roles::for_each([&](auto role) {
     using Worker = typename decltype(role)::Worker;
     if (to.role != role.kIndex) return;
-    char* run = arguments.roles[role.kIndex].packed + 1LL * to.run * Worker::kRunBytes;
-    Worker::pack(sample, run, to.slot);
+    char* run =
+        arguments.roles[role.kIndex].packed + 1LL * (to.place / kRunSamples) * Worker::kRunBytes;
+    Worker::pack(sample, run, to.place % kRunSamples);
   });
 }
 

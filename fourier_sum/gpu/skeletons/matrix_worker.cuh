@@ -91,17 +91,10 @@ class MatrixWorker {
     }
   }
 
-  /// One warp's products for one tile of phases. `turn` is a constant by which a path may vary.
-  template <class Phase>
-  __device__ void add_tile(const char* run, int step, int r, const Phase (&phases)[4], int turn) {
-    Words words;
-    Path::make_words(words, table_, turn, r, phases);
-    for_each_product(words, step, [&](int set, const Half2(&left)[4], int offset) {
-#pragma unroll
-      for (int tile = 0; tile < kColumnTiles; ++tile) {
-        Product::add(sums_[r][set][tile], left, run + offset + tile * kBlockBytes);
-      }
-    });
+  /// `turn` is a constant by which a path may vary.
+  __device__ void add_step(const char* run, int step, int turn) {
+    for_each_tile_of_step(phases_, run, step,
+                          [&](int r, const auto& tile) { add_tile(run, step, r, tile, turn); });
   }
 
   template <class Store>
@@ -175,6 +168,19 @@ class MatrixWorker {
           multiply(0, left, matrix + kMatrixBytes);
       }
     }
+  }
+
+  /// One warp's products for one tile of phases.
+  template <class Phase>
+  __device__ void add_tile(const char* run, int step, int r, const Phase (&phases)[4], int turn) {
+    Words words;
+    Path::make_words(words, table_, turn, r, phases);
+    for_each_product(words, step, [&](int set, const Half2(&left)[4], int offset) {
+#pragma unroll
+      for (int tile = 0; tile < kColumnTiles; ++tile) {
+        Product::add(sums_[r][set][tile], left, run + offset + tile * kBlockBytes);
+      }
+    });
   }
 
   /// The products go on in the background until the next row of phases has been made.

@@ -2,7 +2,7 @@
 // Then all the samples stay in shared memory, and each warp takes a tile through every role itself:
 // it reads the voxels once, and its sums never leave its registers.
 //
-// Shared memory holds the count of the block's tiles, the roles' tables, and then the roles' runs.
+// Shared memory holds the counts of the block's tiles, the roles' tables, and then the roles' runs.
 #pragma once
 
 #include "fourier_sum/gpu/skeletons/tiles.cuh"
@@ -10,49 +10,98 @@
 
 namespace polytrig::fourier_sum {
 
+/// A role's samples take whole runs of shared memory.
+template <class Worker>
+__device__ constexpr int resident_bytes(int samples) {
+  return (samples + kRunSamples - 1) / kRunSamples * Worker::kRunBytes;
+}
+
 /// The whole block calls this, and a barrier must follow.
 template <class Roles>
 __device__ void load_samples(const Arguments& arguments, char* shared) {
   auto* target = reinterpret_cast<uint4*>(shared + kResidentOffset);
   Roles::for_each([&](auto role) {
-    constexpr int kRuns = role.kIndex == 0 ? kFirstRuns : kSecondRuns;
-    constexpr int kCount = kRuns * decltype(role)::Worker::kRunBytes / sizeof(uint4);
+    constexpr int kSamples = role.kIndex == 0 ? kFirstSamples : kSecondSamples;
+    constexpr int kCount =
+        resident_bytes<typename decltype(role)::Worker>(kSamples) / sizeof(uint4);
     const auto* source = reinterpret_cast<const uint4*>(arguments.roles[role.kIndex].packed);
     for (int i = threadIdx.x; i < kCount; i += kWarps * kLanes) target[i] = source[i];
     target += kCount;
   });
 }
 
-/// Two roles' runs alternate as evenly as they can. Of the first `count`, the first role has these.
-__device__ constexpr int first_role_runs(int count) {
-  constexpr int kRuns = kFirstRuns + kSecondRuns;
-  return (count * kFirstRuns + kRuns - 1) / kRuns;
+/// Takes the step with this number, counted from the start of the role's runs.
+template <class Worker>
+__device__ void add_step(Worker& worker, const char* runs, int step) {
+  worker.add_step(runs + step / kRunSteps * Worker::kRunBytes, step % kRunSteps, step);
+}
+
+template <class Worker>
+__device__ void add_alone(Worker& worker, const char* runs) {
+  constexpr int kRuns = kFirstSamples / kRunSamples;
+  worker.add(runs, kRuns);
+  if constexpr (kFirstSamples % kRunSamples != 0) {
+#pragma unroll
+    for (int step = kRuns * kRunSteps; step < kFirstSamples / kStepSamples; ++step) {
+      add_step(worker, runs, step);
+    }
+  }
+}
+
+/// Calls first(i) for each i below kFirsts and second(i) for each below kSeconds, mixed evenly.
+template <int kFirsts, int kSeconds, class First, class Second>
+__device__ void alternate(First first, Second second) {
+  if constexpr (constexpr int kAll = kFirsts + kSeconds; kAll > 0) {
+    const auto firsts_of = [&](int count) { return (count * kFirsts + kAll - 1) / kAll; };
+#pragma unroll
+    for (int i = 0; i < kAll; ++i) {
+      if (firsts_of(i + 1) > firsts_of(i)) {
+        first(firsts_of(i));
+      } else {
+        second(i - firsts_of(i));
+      }
+    }
+  }
 }
 
 /// Two roles have one column, and share their Voxels. Each pass of the loop takes one step of every
-/// run. If a role had a loop of its own, the warps would all crowd into one role's pipes at a time.
+/// whole run, and the steps that are left come after it. If a role had a loop of its own, the warps
+/// would all crowd into one role's pipes at a time.
 template <class First, class Second>
-__device__ void add_interleaved(First& first, Second& second, const typename First::Voxels& voxels,
-                                const char* runs) {
-  const auto add_step = [&](auto& worker, const char* own_runs, int index, int step) {
-    const char* run = own_runs + index * worker.kRunBytes;
-#pragma unroll
-    for (int r = 0; r < kRowTiles; ++r) {
-      float phases[4] = {};
-      voxels.tile(phases, run, step, r);
-      worker.add_tile(run, step, r, phases, index);
-    }
-  };
+__device__ void add_interleaved(First& first, Second& second, const char* first_runs) {
+  const char* second_runs = first_runs + resident_bytes<First>(kFirstSamples);
+  constexpr int kFirstRuns = kFirstSamples / kRunSamples;
+  constexpr int kSecondRuns = kSecondSamples / kRunSamples;
 #pragma unroll 1
   for (int step = 0; step < kRunSteps; ++step) {
+    alternate<kFirstRuns, kSecondRuns>(
+        [&](int run) { first.add_step(first_runs + run * First::kRunBytes, step, run); },
+        [&](int run) { second.add_step(second_runs + run * Second::kRunBytes, step, run); });
+  }
+  constexpr int kFirstDone = kFirstRuns * kRunSteps, kSecondDone = kSecondRuns * kRunSteps;
+  alternate<kFirstSamples / kStepSamples - kFirstDone, kSecondSamples / kStepSamples - kSecondDone>(
+      [&](int step) { add_step(first, first_runs, kFirstDone + step); },
+      [&](int step) { add_step(second, second_runs, kSecondDone + step); });
+}
+
+/// Two scalar roles share their sums too. A scheduler stays with one warp for as long as it can, so
+/// a long stretch of the second path would leave the first one's unit idle. Hence a short loop.
+template <class FirstRole, class SecondRole>
+__device__ void add_in_turns(typename FirstRole::Worker& worker, const char* shared) {
+  using First = typename FirstRole::Worker;
+  using SecondPath = typename SecondRole::Worker::Path;
+  const auto* firsts = reinterpret_cast<const typename First::Packed*>(shared + kResidentOffset);
+  const auto* seconds = firsts + resident_bytes<First>(kFirstSamples) / sizeof(*firsts);
+  constexpr int kOwn = kTurnSamples - 1;
+#pragma unroll 2
+  for (int turn = 0; turn < kSecondSamples; ++turn) {
+    const auto* own = firsts + kOwn * turn;
 #pragma unroll
-    for (int i = 0; i < kFirstRuns + kSecondRuns; ++i) {
-      const int before = first_role_runs(i);
-      if (first_role_runs(i + 1) > before) {
-        add_step(first, runs, before, step);
-      } else {
-        add_step(second, runs + kFirstRuns * First::kRunBytes, i - before, step);
+    for (int i = 0; i < kOwn; ++i) {
+      if (i == kOwn / 2) {
+        worker.template add_sample<SecondPath>(SecondRole::table(shared), seconds[turn]);
       }
+      worker.template add_sample<typename First::Path>(FirstRole::table(shared), own[i]);
     }
   }
 }
@@ -65,31 +114,37 @@ __device__ void sum_tile(const Arguments& arguments, const char* shared, int fir
   const typename First::Voxels voxels(arguments, first_voxel);
   First first(Roles::FirstRole::table(shared), voxels);
   if constexpr (kRoles == 1) {
-    first.add(shared + kResidentOffset, kFirstRuns);
+    add_alone(first, shared + kResidentOffset);
+    first.flush(keep);
+  } else if constexpr (kTakesTurns) {
+    add_in_turns<typename Roles::FirstRole, typename Roles::LastRole>(first, shared);
     first.flush(keep);
   } else {
     typename Roles::LastRole::Worker second(Roles::LastRole::table(shared), voxels);
-    add_interleaved(first, second, voxels, shared + kResidentOffset);
+    add_interleaved(first, second, shared + kResidentOffset);
     const auto take = [&](int i) { return first.take(i, 0) + second.take(i, 0); };
     add_quads(0, take, keep);
   }
 }
 
-/// The blocks take turns at the tiles, and a block's next one goes to the first warp that is free.
+/// The tiles are dealt out evenly to all the GPU's schedulers. A scheduler's next one goes to the
+/// first of its warps that is free.
 template <class Roles>
 __device__ void sum_resident(const Arguments& arguments, char* shared, int warp) {
   using Worker = typename Roles::FirstRole::Worker;
   load_samples<Roles>(arguments, shared);
-  if (threadIdx.x == 0) *reinterpret_cast<int*>(shared) = kWarps;
+  constexpr int kQueues = kWarps % 4 == 0 ? 4 : 1;
+  // Only the first lane's count matters. But all count, as that takes just one instruction.
+  static_assert(kQueues * kLanes * sizeof(int) <= kTileCounterBytes);
+  int* const count = reinterpret_cast<int*>(shared) + threadIdx.x % (kQueues * kLanes);
+  if (warp < kQueues) *count = kWarps + warp;
   const int first_exponent = weight_exponent(arguments, 0);
   __syncthreads();
 
   for (int turn = warp;; turn = __shfl_sync(kAllLanes, turn, 0)) {
     const int tile = turn * gridDim.x + blockIdx.x;
     if (tile >= arguments.spans) return;
-    if (lane() == 0) {
-      asm volatile("atom.shared.inc.u32 %0, [%1], -1;" : "=r"(turn) : "r"(shared_address(shared)));
-    }
+    turn = atomicAdd(count, kQueues);
     const int first_result = tile * kTileVoxels;
     prefetch_tile(arguments.x, first_result + 2 * kWarps * gridDim.x * kTileVoxels);
     // The last tile overlaps the one before it, so that no load needs a check.

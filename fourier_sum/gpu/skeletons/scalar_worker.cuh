@@ -61,17 +61,20 @@ struct CompensatedProduct {
   }
 };
 
-template <class Path, class Product>
+template <class Real, class Product>
+struct alignas(16) ScalarSample {
+  Product product;
+  Weight<Real> weights[kColumns];
+};
+
+template <class OwnPath, class Product>
 class ScalarWorker {
-  using Real = typename Path::Real;
+  using Real = typename OwnPath::Real;
   static constexpr int kVoxels = kTileVoxels / kLanes;
 
-  struct alignas(16) Packed {
-    Product product;
-    Weight<Real> weights[kColumns];
-  };
-
  public:
+  using Path = OwnPath;
+  using Packed = ScalarSample<Real, Product>;
   static constexpr int kRunBytes = kRunSamples * sizeof(Packed);
   static constexpr int kTableBytes = Path::kTableBytes;
   static constexpr bool kDithersVoxels = false;
@@ -109,7 +112,26 @@ class ScalarWorker {
     for (const Packed* end = samples + runs * kRunSamples; samples != end;
          samples += kPassSamples) {
 #pragma unroll
-      for (int i = 0; i < kPassSamples; ++i) add_sample(samples[i]);
+      for (int i = 0; i < kPassSamples; ++i) add_sample<Path>(table_, samples[i]);
+    }
+  }
+
+  __device__ void add_step(const char* run, int step, int /*turn*/) {
+    const auto* samples = reinterpret_cast<const Packed*>(run) + step * kStepSamples;
+#pragma unroll
+    for (int i = 0; i < kStepSamples; ++i) add_sample<Path>(table_, samples[i]);
+  }
+
+  /// The sample may be another role's, with that role's path and table.
+  template <class ItsPath>
+  __device__ void add_sample(const char* table, const Packed& sample) {
+#pragma unroll
+    for (int v = 0; v < kVoxels; ++v) {
+      const Phasor<Real> phasor = phasor_at<ItsPath>(table, sample.product.phase(voxels_.x[v]));
+#pragma unroll
+      for (int column = 0; column < kColumns; ++column) {
+        add_term(sums_[v][column], sample.weights[column], phasor);
+      }
     }
   }
 
@@ -126,17 +148,6 @@ class ScalarWorker {
   }
 
  private:
-  __device__ void add_sample(const Packed& sample) {
-#pragma unroll
-    for (int v = 0; v < kVoxels; ++v) {
-      const Phasor<Real> phasor = phasor_at<Path>(table_, sample.product.phase(voxels_.x[v]));
-#pragma unroll
-      for (int column = 0; column < kColumns; ++column) {
-        add_term(sums_[v][column], sample.weights[column], phasor);
-      }
-    }
-  }
-
   const char* table_;
   Voxels voxels_;
   Complex<Real> sums_[kVoxels][kColumns] = {};

@@ -41,23 +41,13 @@ class TensorWorker {
 #pragma unroll 1
     for (const char* end = run + runs * kRunBytes; run != end; run += kRunBytes) {
       for_each_tile(phases_, run,
-                    [&](int step, int r, const auto& tile) { add_tile(run, step, r, tile, step); });
+                    [&](int step, int r, const auto& tile) { add_tile(run, step, r, tile); });
     }
   }
 
-  template <class Phase>
-  __device__ void add_tile(const char* run, int step, int r, const Phase (&phases)[4],
-                           int /*turn*/) {
-    const auto* pairs = reinterpret_cast<const WeightPair*>(run + Phases::kRunBytes) + lane() % 4;
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      const Phasor<Real> phasor = phasor_at<Path>(table_, phases[i]);
-#pragma unroll
-      for (int column = 0; column < kColumns; ++column) {
-        const WeightPair pair = pairs[column * kRunSamples / 2 + 4 * step];
-        add_term(sums_[2 * r + i / 2][column], pair.of[i % 2], phasor);
-      }
-    }
+  __device__ void add_step(const char* run, int step, int /*turn*/) {
+    for_each_tile_of_step(phases_, run, step,
+                          [&](int r, const auto& tile) { add_tile(run, step, r, tile); });
   }
 
   template <class Store>
@@ -77,6 +67,20 @@ class TensorWorker {
   }
 
  private:
+  template <class Phase>
+  __device__ void add_tile(const char* run, int step, int r, const Phase (&phases)[4]) {
+    const auto* pairs = reinterpret_cast<const WeightPair*>(run + Phases::kRunBytes) + lane() % 4;
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      const Phasor<Real> phasor = phasor_at<Path>(table_, phases[i]);
+#pragma unroll
+      for (int column = 0; column < kColumns; ++column) {
+        const WeightPair pair = pairs[column * kRunSamples / 2 + 4 * step];
+        add_term(sums_[2 * r + i / 2][column], pair.of[i % 2], phasor);
+      }
+    }
+  }
+
   const char* table_;
   Phases phases_;
   Complex<Real> sums_[2 * kRowTiles][kColumns] = {};

@@ -16,7 +16,7 @@ namespace polytrig::fourier_sum {
 
 constexpr int kRowTiles = kTileVoxels / 16;
 /// A step is the eight samples of one tile of phases.
-constexpr int kRunSteps = kRunSamples / 8;
+constexpr int kRunSteps = kRunSamples / kStepSamples;
 /// The right-hand operand of one tile.
 constexpr int kBlockBytes = 256;
 
@@ -135,6 +135,17 @@ struct PhaseFormat {
   bool is_fixed_point = false;
 };
 
+/// Calls visit(row tile, phases) for each tile of one step.
+template <class Phases, class Visit>
+__device__ void for_each_tile_of_step(Phases& phases, const char* run, int step, Visit visit) {
+#pragma unroll
+  for (int r = 0; r < kRowTiles; ++r) {
+    typename Phases::Phase tile[4] = {};
+    phases.tile(tile, run, step, r);
+    visit(r, tile);
+  }
+}
+
 /// Calls visit(step, row tile, phases) for each tile of one run. `Phases` has a type Phase, and
 /// makes either one tile() at a time, or a warpgroup's row() of all the run's steps.
 template <class Phases, class Visit>
@@ -149,12 +160,8 @@ __device__ void for_each_tile(Phases& phases, const char* run, Visit visit) {
   } else {
 #pragma unroll(kUnroll < kRunSteps ? 1 << floor_log2(kUnroll) : kRunSteps)
     for (int step = 0; step < kRunSteps; ++step) {
-#pragma unroll
-      for (int r = 0; r < kRowTiles; ++r) {
-        typename Phases::Phase tile[4] = {};
-        phases.tile(tile, run, step, r);
-        visit(step, r, tile);
-      }
+      for_each_tile_of_step(phases, run, step,
+                            [&](int r, const auto& tile) { visit(step, r, tile); });
     }
   }
 }
