@@ -21,11 +21,12 @@ from pathlib import Path
 from typing import Any
 
 from sum_peers import report
-from sum_peers.problems import LARGE_PROBLEMS, PROBLEMS, Problem
+from sum_peers.problems import LARGE_PROBLEMS, PROBLEMS, SMALL_PROBLEMS, Problem
 from sum_peers.report import Fields
 from sum_peers.worker import Worker, WorkerError
 
 ROOT = Path(__file__).resolve().parents[1]
+ALL_PROBLEMS = PROBLEMS + LARGE_PROBLEMS + SMALL_PROBLEMS
 # Past its time to compile, a worker has this long to start and to finish the setting in hand.
 GRACE_S = 45
 
@@ -35,9 +36,9 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    usual, large = ([problem.name for problem in group] for group in (PROBLEMS, LARGE_PROBLEMS))
+    usual, known = ([problem.name for problem in group] for group in (PROBLEMS, ALL_PROBLEMS))
     default = f"default: {' '.join(usual)}"
-    add("--problems", nargs="+", choices=usual + large, default=usual, help=default)
+    add("--problems", nargs="+", choices=known, default=usual, help=default)
     families = ["sincos", "triton", "pytorch", "pykeops"]
     add("--peers", nargs="*", choices=families, default=families, help="default: all; or none")
     add("--methods", nargs="+", default=[], help="also time polytrig with each of these methods")
@@ -61,7 +62,7 @@ def parse_arguments() -> argparse.Namespace:
 def chosen_problems(options: argparse.Namespace) -> list[Problem]:
     sizes = {name: size for name in ("voxels", "samples") if (size := getattr(options, name))}
     problems = []
-    for problem in (p for p in PROBLEMS + LARGE_PROBLEMS if p.name in options.problems):
+    for problem in (p for p in ALL_PROBLEMS if p.name in options.problems):
         if not problem.file:
             problems.append(dataclasses.replace(problem, **sizes))
         elif (options.shared / problem.file).exists():

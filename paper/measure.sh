@@ -63,9 +63,10 @@ mkdir -p "$folder/sfu"
 for sweep in "${gpu_sweeps[@]}"; do
   step "$polytrig" run "$sweep" -o "$folder/$sweep"
 done
-step peers --compile-seconds 35 -o "$folder/sum-peers.json"
+step peers -o "$folder/sum-peers.json"
 step peers --problems 16x32-{alone,more-voxels,more-samples} volume --rounds 1 --energy-seconds 0.3 \
   -o "$folder/sum-scaling.json"
+step peers --problems {3x1,4x8,16x32}-{small,tiny} --energy-seconds 0 -o "$folder/sum-small.json"
 step "$polytrig" sfu calibrate -o "$folder/sfu/machine.json"
 step model predict-hopper predict --machine "$folder/sfu/machine.json" --validate
 step model require-hopper require --machine "$folder/sfu/machine.json"

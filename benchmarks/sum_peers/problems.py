@@ -96,6 +96,13 @@ LARGE_PROBLEMS = [
     Problem("volume", 17, 32, (Target(1e-4),), (), voxels=1_000_000, samples=1_000_000),
 ]
 
+# How the gain falls on small sums. These too run only when they are named.
+SMALL_PROBLEMS = [
+    Problem(f"{d}x{c}-{name}", d, c, (Target(1e-3, peer),), (), voxels=voxels, samples=samples)
+    for d, c, peer in [(3, 1, "sincosf"), (4, 8, "triton-halves"), (16, 32, "triton-halves")]
+    for name, voxels, samples in [("small", 16_384, 8192), ("tiny", 4096, 2048)]
+]
+
 
 def make_arrays(problem: Problem, shared: Path) -> tuple[Any, Any, Any]:
     """x of shape (V, D), k of (S, D) and w of (S, C), the same in every process."""

@@ -95,6 +95,8 @@ def verdict(target: Fields) -> str:
         return "breaks its tolerance"
     if "speed" not in target:
         return "not compared" if "keeps_tolerance" in target else "not measured"
+    if target["must_reach"] is None:
+        return "no target"
     if target["speed"] < target["must_reach"]:
         return "missed"
     return "goal met" if target["speed"] >= target["goal"] else "met"

@@ -1,6 +1,7 @@
 """Tables and facts of the Fourier sum, from the records of benchmarks/sum_against_peers.py.
 
-sum-peers.json has its usual problems, and sum-scaling.json its large ones.
+sum-peers.json has its usual problems, sum-scaling.json its large ones, and sum-small.json its
+small ones.
 """
 
 from collections.abc import Iterator
@@ -89,6 +90,23 @@ def scaling_table(record: Record) -> list[list[str]]:
                 f"{steady_ms:,.1f}",
                 f"{1e9 * steady_ms / (problem['voxels'] * problem['samples']):.2f}",
                 f"{ours['plan_megabytes']:,.0f}",
+            ]
+        )
+    return rows
+
+
+def small_table(record: Record) -> list[list[str]]:
+    rows = [["Terms, columns", "Voxels", "Samples", "Error", "µs", "Peer", "Speed"]]
+    for problem, target, ours in _rows(record, "sum-small"):
+        rows.append(
+            [
+                _title(problem),
+                f"{problem['voxels']:,}",
+                f"{problem['samples']:,}",
+                scientific(ours["error"]),
+                f"{1000 * ours['ms']:.0f}",
+                PEER_NAMES[target["peer"]],
+                f"{target['speed']:.2f}" if "speed" in target else "",
             ]
         )
     return rows

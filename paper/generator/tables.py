@@ -24,7 +24,7 @@ from generator.record import (
     speed_up,
     time_ms,
 )
-from generator.sums import headline_table, peers_table, scaling_table
+from generator.sums import headline_table, peers_table, scaling_table, small_table
 
 Table = list[list[str]]
 
@@ -233,6 +233,7 @@ def tables(record: Record) -> dict[str, Table]:
         "sum-peers": peers_table,
         "sum-headline": headline_table,
         "sum-scaling": scaling_table,
+        "sum-small": small_table,
         "headers": _headers,
         "named-functions": _named_functions,
         "own-kernels": _own_kernels,

@@ -3,9 +3,9 @@
 import json
 
 from generator.record import Record
-from generator.sums import peers_table, scaling_table, sum_facts
+from generator.sums import peers_table, scaling_table, small_table, sum_facts
 from sum_peers import report
-from sum_peers.problems import LARGE_PROBLEMS, PROBLEMS
+from sum_peers.problems import LARGE_PROBLEMS, PROBLEMS, SMALL_PROBLEMS
 
 
 def measured(ms, error=4e-5, watts=400):
@@ -46,3 +46,10 @@ def test_a_problem_without_peers_gives_its_time_and_memory(tmp_path):
         tmp_path / "sum-scaling.json", LARGE_PROBLEMS[-1], {"polytrig 1e-04": measured(900)}
     )
     assert scaling_table(Record(tmp_path))[1][3:] == ["1e-4", "4.0e-5", "900.0", "0.90", "12"]
+
+
+def test_a_small_problem_gives_its_speed_and_has_no_target(tmp_path):
+    contenders = {"polytrig 1e-03": measured(0.03), "sincosf": measured(0.015)}
+    record = write_record(tmp_path / "sum-small.json", SMALL_PROBLEMS[0], contenders)
+    assert report.verdict(record["problems"][0]["targets"][0]) == "no target"
+    assert small_table(Record(tmp_path))[1][4:] == ["30", "`__sincosf` kernel", "0.50"]
