@@ -25,7 +25,7 @@ from generator.record import (
     study_polynomial,
     time_ms,
 )
-from generator.sums import sum_facts
+from generator.sums import small_sum_facts, sum_facts
 
 Facts = Iterator[tuple[str, str]]
 
@@ -195,6 +195,7 @@ def facts(record: Record) -> dict[str, str]:
         _units,
         _machines,
         sum_facts,
+        small_sum_facts,
         _simulator,
     ]
     found: dict[str, str] = {}

@@ -96,8 +96,9 @@ def scaling_table(record: Record) -> list[list[str]]:
 
 
 def small_table(record: Record) -> list[list[str]]:
-    rows = [["Terms, columns", "Voxels", "Samples", "Error", "µs", "Peer", "Speed"]]
+    rows = [["Terms, columns", "Voxels", "Samples", "Error", "µs", "Peer", "Its µs", "Speed"]]
     for problem, target, ours in _rows(record, "sum-small"):
+        peer = problem["contenders"].get(target["peer"], {})
         rows.append(
             [
                 _title(problem),
@@ -106,7 +107,8 @@ def small_table(record: Record) -> list[list[str]]:
                 scientific(ours["error"]),
                 f"{1000 * ours['ms']:.0f}",
                 PEER_NAMES[target["peer"]],
-                f"{target['speed']:.2f}" if "speed" in target else "",
+                f"{1000 * peer['ms']:.0f}" if "ms" in peer else "",
+                _ratio(ours, peer, "gigapairs_per_s", ".2f"),
             ]
         )
     return rows
@@ -132,3 +134,10 @@ def sum_facts(record: Record) -> Iterator[tuple[str, str]]:
         for name in FRAMEWORKS:
             if speed := _ratio(ours, problem["contenders"].get(name, {}), "gigapairs_per_s", ".0f"):
                 yield f"{row}-over-{name}", speed
+
+
+def small_sum_facts(record: Record) -> Iterator[tuple[str, str]]:
+    """Such as sum-4x8-small-speed."""
+    for problem, target, _ in _rows(record, "sum-small"):
+        if "speed" in target:
+            yield f"sum-{problem['name']}-speed", f"{target['speed']:.2f}"

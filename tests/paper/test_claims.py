@@ -65,6 +65,17 @@ def test_the_flag_is_about_as_good_for_sines(kernel):
     assert max(speeds.values()) < 1.1 * speeds.get("fast_math", speeds["__sinf"])
 
 
+@pytest.mark.parametrize("problem", ["3x1", "4x8", "16x32"])
+def test_small_sums_gain_less(found, problem):
+    assert float(found[f"sum-{problem}-small-speed"]) < float(found[f"sum-{problem}-1e-3-speed"])
+
+
+def test_each_energy_is_its_power_times_its_time():
+    for point in RECORD.points("energy"):
+        median = {name: quantity.median for name, quantity in point.quantities.items()}
+        assert median["energy_mj"] == pytest.approx(median["power_w"] * median["time_ms"], rel=0.1)
+
+
 def test_the_model_tends_to_put_energy_too_low():
     rows = RECORD.json("sfu/predict-hopper")["per_pair"]
     assert statistics.median(r["modelled"]["energy"] / r["measured"]["energy"] for r in rows) < 1
@@ -81,7 +92,7 @@ def test_all_measurements_are_from_one_model_of_gpu():
         p for file in RECORD.folder.glob("*/*.jsonl") for p in RECORD.points(file.parent.name)
     ]
     devices = {point.device for point in points if point.provenance["device_kind"] == "cuda"}
-    devices |= {RECORD.json(name)["device"] for name in ("sum-peers", "sum-scaling")}
+    devices |= {RECORD.json(name)["device"] for name in ("sum-peers", "sum-scaling", "sum-small")}
     devices |= {row["device"] for row in RECORD.json("generated")["results"]}
     devices.add(RECORD.json("sfu/predict-hopper")["provenance"]["device"])
     assert len(devices) == 1

@@ -52,4 +52,4 @@ def test_a_small_problem_gives_its_speed_and_has_no_target(tmp_path):
     contenders = {"polytrig 1e-03": measured(0.03), "sincosf": measured(0.015)}
     record = write_record(tmp_path / "sum-small.json", SMALL_PROBLEMS[0], contenders)
     assert report.verdict(record["problems"][0]["targets"][0]) == "no target"
-    assert small_table(Record(tmp_path))[1][4:] == ["30", "`__sincosf` kernel", "0.50"]
+    assert small_table(Record(tmp_path))[1][4:] == ["30", "`__sincosf` kernel", "15", "0.50"]
