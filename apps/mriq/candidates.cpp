@@ -37,13 +37,16 @@ const Spellings kCpuCandidates = {"poly:7", "poly:9", "poly:11", "poly:11,phases
                                   "sinf,phases=f64"};
 
 void sort_by_speed(std::vector<Method>& methods, const Extent& extent, const DeviceLimits& limits) {
-  // The model must promise this much before a method goes ahead of the baseline.
+  // The model must promise both of these before a method goes ahead of the baseline. On short runs
+  // it overrates a table's gain by up to half of the second.
   constexpr double kLeastGain = 1.1;
+  constexpr double kLeastSavedSeconds = 8e-6;
   std::multimap<double, Method> by_seconds;
   for (Method& method : methods) {
     const double seconds = estimated_seconds(complete(method, extent, limits), extent, limits);
     const bool is_baseline = method_name(method) == "__sinf";
-    by_seconds.emplace(is_baseline ? seconds / kLeastGain : seconds, std::move(method));
+    by_seconds.emplace(is_baseline ? (seconds - kLeastSavedSeconds) / kLeastGain : seconds,
+                       std::move(method));
   }
   methods.clear();
   for (auto& [seconds, method] : by_seconds) methods.push_back(std::move(method));

@@ -90,6 +90,7 @@ TEST(MriqPlan, SmallInputsStartWithMethodsThatNeedLessSetUp) {
     return to_string(candidates({2048, voxels, 36, 24}, {})[0]);
   };
   EXPECT_EQ(first(4096), "__sinf");
+  EXPECT_EQ(first(8192), "__sinf");  // A table promises too little here.
   EXPECT_EQ(first(32'768), "table16");
   EXPECT_EQ(first(262'144), "__sinf+table16:0");
 }
