@@ -38,11 +38,11 @@ int sum_roundings(const Method& method, const Problem& problem) {
   int most = 0;
   for (const fourier_sum::Role& role : method.roles) {
     const fourier_sum::Worker worker = worker_of(method, role);
-    // A tensor worker's lanes divide the terms by four. On the tensor cores a term is two products,
-    // and they and their sums are cut off.
+    // On the tensor cores a term is two products, and they and their sums are cut off. Other
+    // workers but the scalar one divide the terms among four lanes.
     most = std::max(most, worker.kind == fourier_sum::WorkerKind::scalar   ? terms
-                          : worker.kind == fourier_sum::WorkerKind::tensor ? terms / 4 + 4
-                                                                           : 3 * terms + 16);
+                          : worker.kind == fourier_sum::WorkerKind::matrix ? 3 * terms + 16
+                                                                           : terms / 4 + 4);
   }
   // Few samples leave a total few parts, whatever its type.
   return most + std::min(samples, fourier_sum::kMostFloatTotalParts);

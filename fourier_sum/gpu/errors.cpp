@@ -62,7 +62,7 @@ double phase_error_turns(const Method& method, const Role& role, const Worker& w
   // The terms' own roundings, and those of the partial sums, with the dither among them.
   const double roundings =
       std::hypot(1.5 * terms.root_squares, (terms.sum + 0.5) * std::sqrt(axes / 2));
-  const bool converts = role.path->takes_float_phases() || role.path->kind == PathKind::polar_path;
+  const bool converts = role.path->takes_float_phases() || worker.kind == WorkerKind::polar;
   // A path's own scaling of a float phase rounds the same way every time.
   const double scaling = kFloatRms * worker.path.unit_roundings / 2;
   double error = 0;
@@ -111,7 +111,7 @@ double running_sum_error(const Method& method, int samples) {
   double worst = 0;
   for (const Role& role : method.roles) {
     const Worker worker = worker_of(method, role);
-    double error = samples * kFloatAddingError / (worker.kind == WorkerKind::tensor ? 4 : 1);
+    double error = samples * kFloatAddingError / worker.voxel_lanes();
     if (worker.kind == WorkerKind::matrix) {
       // A product adds eight samples. It cuts off each of its sixteen terms, and then their sum.
       error = samples / 8.0 * (1.2e-7 + 2e-8 * worker.additions) * truncation_factor(method);

@@ -137,8 +137,7 @@ bool takes_turns(const Method& method) {
 int lot_samples(const Method& method) {
   if (takes_turns(method)) return kStepSamples / kTurnSamples;
   // A polar path's samples share their dithers throughout a run.
-  const bool needs_runs =
-      !method.is_resident() || method.roles[0].path->kind == PathKind::polar_path;
+  const bool needs_runs = !method.is_resident() || has_worker(method, WorkerKind::polar);
   return needs_runs ? kRunSamples : kStepSamples;
 }
 

@@ -88,7 +88,7 @@ void add_sums(PipeClocks& clocks, const Method& method, const Role& role, const 
     return;
   }
   const bool is_real = method.fitted.form.squares_weights;
-  if (role.path->kind == PathKind::polar_path) {
+  if (worker.kind == WorkerKind::polar) {
     // Every eight terms of a complex sum are turned back. Three loads bring a run's weights.
     clocks[kIssue] += kFloatSumClocks * (is_real ? 2 : 2.5) + 3.0 / *method.tile;
     clocks[kShared] += 3.0 * kSharedPassClocks / *method.tile;

@@ -20,11 +20,6 @@ namespace {
 /// Longer stages gain nothing, and make a small sum wait for its first one.
 constexpr int kLongestStageSamples = 512;
 
-bool has_worker(const Method& method, WorkerKind kind) {
-  return std::ranges::any_of(method.roles,
-                             [&](const Role& role) { return worker_kind(role) == kind; });
-}
-
 /// The warps of a warpgroup multiply by the same samples, so they must be in one crew.
 int group_multiple(const Method& method) {
   const auto uses_wgmma = [](const Role& role) { return role.phases == Phases::wgmma; };
@@ -33,9 +28,9 @@ int group_multiple(const Method& method) {
 
 /// As few passes as the registers allow, of even width.
 int pass_columns(const Method& method) {
+  if (has_worker(method, WorkerKind::polar)) return 1;
   int most = kMaxPassColumns;
   for (const Role& role : method.roles) {
-    if (role.path->kind == PathKind::polar_path) return 1;
     const int sum_words = role.path->kind == PathKind::double_path ? 2 : 1;
     // A tensor worker's lane has sums for four times as many voxels.
     most = std::min(
@@ -66,7 +61,7 @@ BlockShape preferred_shape(const Method& method, int samples) {
   for (const Role& role : method.roles) words = std::max(words, role_facts(method, role).words);
   const bool has_matrix = has_worker(method, WorkerKind::matrix);
   const bool has_doubles = method.roles[0].path->kind == PathKind::double_path;
-  if (method.roles[0].path->kind == PathKind::polar_path && registers <= 24) return {32, 32, 4};
+  if (worker_kind(method.roles[0]) == WorkerKind::polar && registers <= 24) return {32, 32, 4};
   if (!has_doubles && registers <= 16) {
     // With few samples a tile soon ends, and it takes more warps to hide the waits at its ends.
     constexpr int kFewSamples = 1500;
@@ -281,9 +276,7 @@ Method with_launch_shape(Method method, const Extent& extent, const DeviceLimits
   if (method.tile == 16 && has_worker(method, WorkerKind::scalar)) {
     refuse(method, "needs phases from the tensor cores for tile=16");
   }
-  if (method.columns > 1 && std::ranges::any_of(method.roles, [](const Role& role) {
-        return role.path->kind == PathKind::polar_path;
-      })) {
+  if (method.columns > 1 && has_worker(method, WorkerKind::polar)) {
     refuse(method, "sums one column in a pass");
   }
   method.columns = method.columns.value_or(pass_columns(method));

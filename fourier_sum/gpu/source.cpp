@@ -93,7 +93,7 @@ PathCode worker_code(const Method& method, const Role& role, const Worker& worke
     return code;
   }
 
-  if (role.path->kind == PathKind::polar_path) {
+  if (worker.kind == WorkerKind::polar) {
     include("polar_worker");
     code.type = fmt::format("PolarWorker<{}>", code.type);
     return code;

@@ -65,7 +65,12 @@ void describe_matrix(Worker& worker, int columns) {
 
 WorkerKind worker_kind(const Role& role) {
   if (role.path->kind == PathKind::half_path) return WorkerKind::matrix;
+  if (role.path->kind == PathKind::polar_path) return WorkerKind::polar;
   return role.uses_tensor_cores() ? WorkerKind::tensor : WorkerKind::scalar;
+}
+
+bool has_worker(const Method& method, WorkerKind kind) {
+  return std::ranges::count(method.roles, kind, worker_kind) > 0;
 }
 
 Worker worker_of(const Method& method, const Role& role) {
@@ -78,7 +83,7 @@ Worker worker_of(const Method& method, const Role& role) {
     return worker;
   }
   worker.phase_layers = phase_layers(role.phases.value(), form.axes);
-  if (role.path->kind == PathKind::polar_path) {
+  if (worker.kind == WorkerKind::polar) {
     describe_polar(worker);
   } else if (worker.kind == WorkerKind::tensor) {
     describe_tensor(worker, form, columns, sum_bytes);
@@ -90,10 +95,7 @@ Worker worker_of(const Method& method, const Role& role) {
 }
 
 bool scales_weights(const Method& method) {
-  return !method.fitted.form.squares_weights ||
-         std::ranges::any_of(method.roles, [](const Role& role) {
-           return worker_kind(role) == WorkerKind::matrix;
-         });
+  return !method.fitted.form.squares_weights || has_worker(method, WorkerKind::matrix);
 }
 
 bool adds_in_quarters(int architecture) { return architecture == 90 || architecture / 10 == 10; }

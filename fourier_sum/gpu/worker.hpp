@@ -8,6 +8,7 @@ namespace polytrig::fourier_sum {
 enum class WorkerKind {
   scalar,  ///< Phases and sums on the ordinary pipes.
   tensor,  ///< Phases on the tensor cores.
+  polar,   ///< The same, and the weights' angles join the phases.
   matrix,  ///< Phases and sums on the tensor cores.
 };
 
@@ -26,9 +27,14 @@ struct Worker {
   int products = 0;   ///< Of words and weights, for one tile of phases and one of columns.
   int additions = 0;  ///< How many of those go to the same sums.
   bool sums_by_warpgroup = false;
+
+  /// How many lanes divide a voxel's terms, if they are summed on the ordinary pipes.
+  [[nodiscard]] int voxel_lanes() const { return kind == WorkerKind::scalar ? 1 : 4; }
 };
 
 WorkerKind worker_kind(const Role& role);
+
+bool has_worker(const Method& method, WorkerKind kind);
 
 /// The method's phases and columns must have been decided.
 Worker worker_of(const Method& method, const Role& role);
