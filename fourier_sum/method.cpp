@@ -87,7 +87,7 @@ std::optional<int> multiple_of(int factor, const Settings& settings, const std::
 PathRequest path_request(const Method& method, const Role& role, const std::string& identifier) {
   check_parameter(*role.path, role.parameter);
   return {.parameter = role.parameter,
-          .reduction = method.reduction,
+          .reduction = has_factored_product(method, role) ? Period::none : method.reduction,
           .identifier = identifier,
           .rounding = method.rounding,
           .axes = method.fitted.form.axes,
@@ -125,6 +125,14 @@ Method parse_method(std::string_view text) {
   Method method = parse_method_unchecked(text);
   for (const Role& role : method.roles) check_parameter(*role.path, role.parameter);
   return method;
+}
+
+bool takes_turns(const Method& method) {
+  return method.is_resident() && method.roles.size() == 2 && method.roles[0].phases == Phases::fma;
+}
+
+bool has_factored_product(const Method& method, const Role& role) {
+  return takes_turns(method) && role.path->name == "poly" && method.reduction == Period::full;
 }
 
 PathCode role_code(const Method& method, const Role& role, const std::string& identifier) {

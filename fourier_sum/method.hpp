@@ -98,6 +98,13 @@ Method parse_method(std::string_view text);
 /// The same without check_parameter(), for a caller that fills in the degree of a bare "poly".
 Method parse_method_unchecked(std::string_view text);
 
+/// Whether two scalar roles take turns in one loop: see gpu/skeletons/resident.cuh.
+bool takes_turns(const Method& method);
+
+/// Whether the role's dot product drops the whole turns for its path: see FactoredProduct in
+/// gpu/skeletons/scalar_worker.cuh.
+bool has_factored_product(const Method& method, const Role& role);
+
 /// What the role's path generates for it. `identifier` is a name that the definitions may take.
 PathCode role_code(const Method& method, const Role& role, const std::string& identifier = "path");
 

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "fourier_sum/gpu/cost.hpp"
-#include "fourier_sum/gpu/layout.hpp"
 #include "fourier_sum/gpu/shape.hpp"
 #include "fourier_sum/paths.hpp"
 #include "polytrig/error.hpp"

@@ -19,8 +19,10 @@ double phase_error_turns(const Method& method, const fourier_sum::Role& role,
            (1 + code.unit_roundings) * fourier_sum::kFloatRounding / 2;
   }
   const int other_roundings = code.unit_roundings + (extent.is_rounded ? 2 : 0);
-  if (role.phases == fourier_sum::Phases::fma)
-    return (3 + other_roundings) * fourier_sum::kFloatRounding * extent.phase_turns;
+  if (role.phases == fourier_sum::Phases::fma) {
+    const int roundings = has_factored_product(method, role) ? 4 : 3;
+    return (roundings + other_roundings) * fourier_sum::kFloatRounding * extent.phase_turns;
+  }
   // Splitting into halves loses 8 roundings' worth, and the tensor cores cut off each of twelve
   // products and their sums. Small parts underflow, which costs the same at any phase.
   // A half path's two dithers add up to a turn. With resident samples, the other role has one too.

@@ -130,10 +130,6 @@ GridLayout grid_layout(const Method& method, const Extent& extent, const DeviceL
   return grid;
 }
 
-bool takes_turns(const Method& method) {
-  return method.is_resident() && method.roles.size() == 2 && method.roles[0].phases == Phases::fma;
-}
-
 int lot_samples(const Method& method) {
   if (takes_turns(method)) return kStepSamples / kTurnSamples;
   // A polar path's samples share their dithers throughout a run.

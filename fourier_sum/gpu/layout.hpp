@@ -52,9 +52,6 @@ struct GridLayout {
 
 GridLayout grid_layout(const Method& method, const Extent& extent, const DeviceLimits& limits);
 
-/// Whether two scalar roles take turns in one loop: see skeletons/resident.cuh.
-bool takes_turns(const Method& method);
-
 /// The roles get so many samples at a time: see skeletons/dealing.cuh.
 int lot_samples(const Method& method);
 

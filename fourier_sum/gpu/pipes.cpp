@@ -37,7 +37,7 @@ void add_phases(PipeClocks& clocks, const Method& method, const Role& role, cons
   const double tile_pairs = *method.tile / 4.0;
   switch (role.phases.value()) {
     case Phases::fma:
-      clocks[kIssue] += axes;
+      clocks[kIssue] += axes - (has_factored_product(method, role) ? 1 : 0);
       break;
     case Phases::f64:
       clocks[kDouble] += axes * rates.double_clocks;

@@ -86,9 +86,10 @@ PathCode worker_code(const Method& method, const Role& role, const Worker& worke
   if (role.path->kind == PathKind::function) code.type = fmt::format("Calls<{}>", code.type);
   if (worker.kind == WorkerKind::scalar) {
     include("scalar_worker");
-    const char* product = role.phases == Phases::fma   ? "DotProduct<float>"
-                          : role.phases == Phases::f64 ? "DotProduct<double>"
-                                                       : "CompensatedProduct";
+    const char* product = has_factored_product(method, role) ? "FactoredProduct"
+                          : role.phases == Phases::fma       ? "DotProduct<float>"
+                          : role.phases == Phases::f64       ? "DotProduct<double>"
+                                                             : "CompensatedProduct";
     code.type = fmt::format("ScalarWorker<{}, {}>", code.type, product);
     return code;
   }

@@ -125,6 +125,19 @@ INSTANTIATE_TEST_SUITE_P(
                       on_gpu("table32,phases=dmma", 2e-5), on_gpu("blend32", 4e-6),
                       on_gpu("table64,phases=compensated", 2e-6)));
 
+TEST(GpuMriqFactoredProduct, TakesAFirstKOfAnySize) {
+  SKIP_WITHOUT_GPU();
+  Input input = synthesize({.samples = 640, .voxels = 5003, .weight_decades = 0});
+  // Each four samples have one size, down through the subnormal numbers to 0.
+  for (int i = 0; i < input.samples(); ++i) input.kx[i] = std::ldexp(input.kx[i], -i / 4);
+  const Problem problem(input, Device::cuda);
+  const auto runner = make_runner(parse_method("mix:11,schedule=resident"), problem);
+  ASSERT_TRUE(has_factored_product(runner->method(), runner->method().roles[1]));
+  // That is about a three-hundredth of one sample's weight.
+  EXPECT_LE(assess(runner->compute(), full_reference(problem)).max_abs_error,
+            5e-6 * total_weight(input));
+}
+
 TEST(GpuMriqHalfTables, HoldTheirWholePhaseRange) {
   SKIP_WITHOUT_GPU();
   // The largest k of an axis sets its scale: just above a power of two is worst for a large x.

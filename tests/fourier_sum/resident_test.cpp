@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include "fourier_sum/gpu/errors.hpp"
-#include "fourier_sum/gpu/layout.hpp"
 #include "fourier_sum/gpu/source.hpp"
 #include "fourier_sum/plan.hpp"
 #include "fourier_sum/tuned_launch.hpp"
@@ -72,6 +71,18 @@ TEST(ResidentSamples, LetTheSfuAndAPolynomialTakeTurns) {
   }
 }
 
+TEST(ResidentSamples, LeaveAPolynomialsReductionToTheProductOnlyIfItIsOfWholeTurns) {
+  const auto is_factored = [](const std::string& spelling, int role) {
+    const Method method = completed(spelling + ",schedule=resident", 130);
+    return has_factored_product(method, method.roles.at(role));
+  };
+  EXPECT_TRUE(is_factored("mix:7", 1));
+  EXPECT_FALSE(is_factored("mix:7", 0));
+  EXPECT_FALSE(is_factored("mix:7,reduction=half", 1));
+  EXPECT_FALSE(is_factored("mix:7,phases=mma", 1));
+  EXPECT_FALSE(is_factored("poly:7", 0));
+}
+
 TEST(ResidentSamples, CompileEvenIfARoleHasNone) {
   SKIP_WITHOUT_NVRTC();
   const std::array<std::pair<const char*, int>, 3> requests = {
@@ -93,6 +104,10 @@ TEST(GpuResidentSamples, KeepTheirExpectedErrorAndTheirBits) {
       {"__sinf+table32", {.voxels = 9001, .samples = 300, .weights = Weights::single}},
       {"mix:11", {.voxels = 70'001, .samples = 99, .layout = Layout::reversed}},
       {"mix:11,phases=mma", {.voxels = 5003, .samples = 181}},
+      {"mix:11", {.voxels = 5003, .samples = 60, .terms = 1}},
+      {"mix:11", {.voxels = 5003, .samples = 60, .terms = 6, .geometry = Geometry::uneven}},
+      {"mix:11", {.voxels = 4096, .samples = 256, .terms = 2, .geometry = Geometry::grid}},
+      {"mix:7,reduction=half", {.voxels = 5003, .samples = 60}},
       {"mix:7", {.voxels = 97, .samples = 1}},
       {"mix:9", {.voxels = 9001, .samples = 637, .weights = Weights::uneven}},
       {"blend32", {.voxels = 5003, .samples = 75, .phase_turns = 2e4}},

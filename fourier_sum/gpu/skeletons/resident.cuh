@@ -89,18 +89,17 @@ __device__ void add_interleaved(First& first, Second& second, const char* first_
 template <class FirstRole, class SecondRole>
 __device__ void add_in_turns(typename FirstRole::Worker& worker, const char* shared) {
   using First = typename FirstRole::Worker;
-  using SecondPath = typename SecondRole::Worker::Path;
+  using Second = typename SecondRole::Worker;
   const auto* firsts = reinterpret_cast<const typename First::Packed*>(shared + kResidentOffset);
-  const auto* seconds = firsts + resident_bytes<First>(kFirstSamples) / sizeof(*firsts);
+  const auto* seconds = reinterpret_cast<const typename Second::Packed*>(
+      shared + kResidentOffset + resident_bytes<First>(kFirstSamples));
   constexpr int kOwn = kTurnSamples - 1;
 #pragma unroll 2
   for (int turn = 0; turn < kSecondSamples; ++turn) {
+    worker.template add_sample<typename Second::Path>(SecondRole::table(shared), seconds[turn]);
     const auto* own = firsts + kOwn * turn;
 #pragma unroll
     for (int i = 0; i < kOwn; ++i) {
-      if (i == kOwn / 2) {
-        worker.template add_sample<SecondPath>(SecondRole::table(shared), seconds[turn]);
-      }
       worker.template add_sample<typename First::Path>(FirstRole::table(shared), own[i]);
     }
   }

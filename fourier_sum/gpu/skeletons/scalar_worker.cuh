@@ -34,6 +34,36 @@ struct DotProduct {
   }
 };
 
+/// A float phase in turns, less its whole turns. The first axis's k is factored out of the sum, so
+/// the FMAs that find and drop the whole turns also multiply by it. That saves an instruction.
+struct FactoredProduct {
+  using Term = float;
+  /// The factor, and then the other axes' k and the dither, divided by it.
+  float k[kAxes + (kDithersPhasors ? 1 : 0)];
+
+  __device__ double pack(const Sample& sample, double /*path_units_per_turn*/) {
+    // As a k, this changes no float phase, and dividing by it cannot overflow.
+    constexpr float kLeastFactor = 0x1p-60F;
+    k[0] = fabs(sample.k(0)) < kLeastFactor ? kLeastFactor : static_cast<float>(sample.k(0));
+#pragma unroll
+    for (int axis = 1; axis < kAxes; ++axis) k[axis] = static_cast<float>(sample.k(axis) / k[0]);
+    if constexpr (!kDithersPhasors) {
+      return 0;
+    } else {
+      k[kAxes] = static_cast<float>(dither_turns(sample.index) / k[0]);
+      return double{k[kAxes]} * k[0];
+    }
+  }
+
+  __device__ float phase(const float (&x)[kAxes]) const {
+    float sum = x[0];
+    if constexpr (kDithersPhasors) sum += k[kAxes];
+#pragma unroll
+    for (int axis = 1; axis < kAxes; ++axis) sum = fma(k[axis], x[axis], sum);
+    return fma(sum, k[0], kMagic - fma(sum, k[0], kMagic));
+  }
+};
+
 /// For phases so large that a double would round them too coarsely. Each product loses its whole
 /// turns inside an FMA, before it is rounded.
 struct CompensatedProduct {
@@ -123,8 +153,8 @@ class ScalarWorker {
   }
 
   /// The sample may be another role's, with that role's path and table.
-  template <class ItsPath>
-  __device__ void add_sample(const char* table, const Packed& sample) {
+  template <class ItsPath, class ItsPacked>
+  __device__ void add_sample(const char* table, const ItsPacked& sample) {
 #pragma unroll
     for (int v = 0; v < kVoxels; ++v) {
       const Phasor<Real> phasor = phasor_at<ItsPath>(table, sample.product.phase(voxels_.x[v]));
