@@ -217,10 +217,11 @@ std::variant<Method, std::string> resident_shape(Method method, const Extent& ex
   const auto all_have = [&](Phases phases) {
     return std::ranges::count(roles, phases, &Role::phases) == std::ssize(roles);
   };
-  // With two paths and phases=mma each run has its own code, which is longest in floats.
+  // Scalar paths have a short loop. With two paths and phases=mma each run has its own code, which
+  // is longest in floats.
   const bool is_long =
       roles.size() > 1 && all_have(Phases::mma) && !has_worker(method, WorkerKind::matrix);
-  const int most = is_long ? 416 : 640;
+  const int most = all_have(Phases::fma) ? 1024 : is_long ? 416 : 640;
   if (extent.samples > most) return fmt::format("at most {} samples", most);
   if (group_multiple(method) > 1 || method.groups > 1) return "groups=1, and no wgmma";
   const bool can_interleave =

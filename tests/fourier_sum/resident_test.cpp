@@ -42,6 +42,7 @@ TEST(ResidentSamples, AreNotImposedByTuning) {
 
 TEST(ResidentSamples, SayWhatTheyNeed) {
   EXPECT_REFUSED(completed("table16,schedule=resident", 641), "at most 640 samples");
+  EXPECT_REFUSED(completed("__sinf,schedule=resident", 1025), "at most 1024 samples");
   EXPECT_REFUSED(completed("table16,schedule=resident", 99, 10), "a whole tile");
   EXPECT_REFUSED(completed("table16,schedule=resident,chunk=64", 99), "a chunk");
   EXPECT_REFUSED(completed("sfu24,schedule=resident", 99), "no wgmma");
@@ -109,7 +110,7 @@ TEST(GpuResidentSamples, KeepTheirExpectedErrorAndTheirBits) {
       {"mix:11", {.voxels = 4096, .samples = 256, .terms = 2, .geometry = Geometry::grid}},
       {"mix:7,reduction=half", {.voxels = 5003, .samples = 60}},
       {"mix:7", {.voxels = 97, .samples = 1}},
-      {"mix:9", {.voxels = 9001, .samples = 637, .weights = Weights::uneven}},
+      {"mix:9", {.voxels = 9001, .samples = 1021, .weights = Weights::uneven}},
       {"blend32", {.voxels = 5003, .samples = 75, .phase_turns = 2e4}},
       {"sinf", {.voxels = 5003, .samples = 281}},
       {"blend16:2", {.voxels = 5003, .samples = 200, .columns = 35, .layout = Layout::transposed}},
