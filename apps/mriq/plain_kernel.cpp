@@ -73,8 +73,8 @@ Method complete_for_plain_kernel(Method method, const Input& input) {
     throw InputError(
         fmt::format("method '{}' cannot be simulated: {}", method_name(method), complaint));
   };
-  require(!method.tile && !method.groups && !method.chunk,
-          "the plain kernel has no tile, groups or chunk");
+  require(!method.tile && !method.groups && !method.chunk && !method.schedule,
+          "the plain kernel has no tile, groups, chunk or schedule");
   require(!is_modelled(method) || method.roles.size() == 1, "a unit must be the only path");
   require(method.rounding == Rounding::rn || method.rounding == Rounding::rz,
           "the simulator's FMA rounds only to nearest or toward zero");

@@ -166,6 +166,7 @@ def test_the_machine_is_an_axis(run, stub, tmp_path):
         ("", "'best' cannot be simulated"),
         ('method = "table16"', "no scalar function"),
         ('method = "poly:7,tile=64"', "no tile"),
+        ('method = "mix:7,schedule=resident"', "chunk or schedule"),
         ('method = "poly:7,rounding=ru"', "rounds only to nearest or toward zero"),
         ('method = "unit"\nsfu_latency = 4', "latency, 4, is below its interval, 8"),
         ('method = "unit"\nsfu_energy = 0\nmachine = "SM7_QV100"', "no power model"),

@@ -86,8 +86,7 @@ __device__ void add_interleaved(First& first, Second& second, const char* first_
 
 /// Two scalar roles share their sums too. A scheduler stays with one warp for as long as it can, so
 /// a long stretch of the second path would leave the first one's unit idle. Hence a short loop.
-/// With the second path at its start, the compiler spreads the first one's instructions most
-/// evenly.
+/// The second path comes first in it, as the compiler then keeps that unit busiest.
 template <class FirstRole, class SecondRole>
 __device__ void add_in_turns(typename FirstRole::Worker& worker, const char* shared) {
   using First = typename FirstRole::Worker;
