@@ -137,19 +137,28 @@ void choose_shares(Method& method) {
   }
 }
 
+bool is_mix(const Method& method) {
+  const std::vector<Role>& roles = method.roles;
+  return roles.size() == 2 && is_sfu(roles[0]) && roles[1].path->name == "poly";
+}
+
 /// With few samples, splitting the voxels for the tensor cores costs more than it saves. Then the
 /// SFU and a polynomial may do better by taking turns in one scalar loop.
 std::optional<Method> taking_turns(Method method) {
+  if (!is_mix(method) || method.must_be_streamed()) return std::nullopt;
   std::vector<Role>& roles = method.roles;
-  if (roles.size() != 2 || !is_sfu(roles[0]) || roles[1].path->name != "poly" ||
-      method.must_be_streamed()) {
-    return std::nullopt;
-  }
   method.schedule = Schedule::resident;
   for (Role& role : roles) role.phases = role.phases.value_or(Phases::fma);
   roles[1].share = roles[1].share.value_or(1.0 / kTurnSamples);
   roles[0].share = 1 - *roles[1].share;
   return takes_turns(method) ? std::optional(method) : std::nullopt;
+}
+
+/// A polynomial is short of issue slots, and the SFU's warps take fewer with phases from wgmma.
+std::optional<Method> with_warpgroup_phases(Method method) {
+  if (!is_mix(method) || method.roles[0].phases) return std::nullopt;
+  method.roles[0].phases = Phases::wgmma;
+  return method;
 }
 
 Method complete_as_asked(Method method, const Extent& extent, const DeviceLimits& limits) {
@@ -182,17 +191,18 @@ DeviceLimits limits_for_architecture(int architecture) {
 }
 
 Method complete(Method method, const Extent& extent, const DeviceLimits& limits) {
-  std::optional<Method> in_turns = taking_turns(method);
-  try {
-    if (in_turns) in_turns = complete_as_asked(*in_turns, extent, limits);
-  } catch (const InputError&) {
-    in_turns.reset();
+  std::vector<Method> plans;
+  for (const auto& variant : {taking_turns(method), with_warpgroup_phases(method)}) {
+    try {
+      if (variant) plans.push_back(complete_as_asked(*variant, extent, limits));
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+      // It does not suit this GPU, this input or the method's other settings.
+    }
   }
-  if (in_turns && method.is_resident()) return *in_turns;
-
-  method = complete_as_asked(method, extent, limits);
-  const auto seconds = [&](const Method& one) { return estimated_seconds(one, extent, limits); };
-  return in_turns && seconds(*in_turns) < seconds(method) ? *in_turns : method;
+  if (plans.empty()) return complete_as_asked(std::move(method), extent, limits);
+  if (!method.is_resident()) plans.push_back(complete_as_asked(method, extent, limits));
+  return std::ranges::min(
+      plans, {}, [&](const Method& plan) { return estimated_seconds(plan, extent, limits); });
 }
 
 void refuse(const Method& method, const std::string& reason) {

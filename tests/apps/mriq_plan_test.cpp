@@ -158,10 +158,19 @@ TEST(MriqBaselines, OnlyTheFastOneUsesTheSfu) {
   EXPECT_THAT(compiled(planned("__sinf"), 90).ptx, HasSubstr("sin.approx"));
 }
 
+TEST(MriqPlan, GivesAMixturesSfuWarpgroupPhasesWhereTheyFit) {
+  EXPECT_EQ(planned("mix:7").roles[0].phases, Phases::wgmma);
+  EXPECT_EQ(planned("mix:7").roles[1].phases, Phases::mma);
+  EXPECT_EQ(planned("mix:7", limits_for_architecture(80)).roles[0].phases, Phases::mma);
+  for (const char* method : {"mix:7,phases=mma", "mix:7,groups=2", "mix:7,warps=6/6"}) {
+    EXPECT_EQ(planned(method).roles[0].phases, Phases::mma) << method;
+  }
+}
+
 TEST(MriqTuning, NeighboursVaryEachSetting) {
   const auto steps = spellings(neighbours(parse_method("mix:7,shares=0.5"), kLargeExtent, {}));
   for (const char* change :
-       {"shares=0.5156/0.4844", "tile=128", "unroll=4", "phases=wgmma/mma", "groups=8"}) {
+       {"shares=0.5156/0.4844", "tile=128", "unroll=4", "phases=mma/mma", "groups=8"}) {
     EXPECT_THAT(steps, Contains(HasSubstr(change)));
   }
   EXPECT_THAT(steps, Not(Contains(HasSubstr("unroll=2"))));

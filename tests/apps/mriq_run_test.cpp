@@ -113,17 +113,16 @@ constexpr MethodCase on_gpu(const char* method, double term_error) {
 
 INSTANTIATE_TEST_SUITE_P(
     Gpu, MriqMethods,
-    ::testing::Values(on_gpu("sinf", 4e-5), on_gpu("sincosf", 4e-5),
-                      on_gpu("sincospif,phases=f64", 2e-6), on_gpu("__sinf", 6e-5),
-                      on_gpu("poly:7", 3e-4), on_gpu("mix:7,phases=fma", 3e-4),
-                      on_gpu("mix:9", 6e-5), on_gpu("table", 6e-5),
-                      on_gpu("__sinf+table:1,phases=wgmma/mma", 6e-5), on_gpu("table16", 8e-4),
-                      on_gpu("__sinf+table16:0", 2.5e-3), on_gpu("table16:0,phases=wgmma", 2.5e-3),
-                      on_gpu("__sinf+table16+poly16:7", 8e-3),
-                      on_gpu("blend16,phases=wgmma,sums=wgmma", 2.5e-3), on_gpu("sfu32", 6e-5),
-                      on_gpu("sfu24", 1.2e-4), on_gpu("table32", 6e-5),
-                      on_gpu("table32,phases=dmma", 2e-5), on_gpu("blend32", 4e-6),
-                      on_gpu("table64,phases=compensated", 2e-6)));
+    ::testing::Values(
+        on_gpu("sinf", 4e-5), on_gpu("sincosf", 4e-5), on_gpu("sincospif,phases=f64", 2e-6),
+        on_gpu("__sinf", 6e-5), on_gpu("poly:7", 3e-4), on_gpu("mix:7,phases=fma", 3e-4),
+        on_gpu("mix:9", 6e-5), on_gpu("mix:9,phases=mma", 6e-5), on_gpu("table", 6e-5),
+        on_gpu("__sinf+table:1,phases=wgmma/mma", 6e-5), on_gpu("table16", 8e-4),
+        on_gpu("__sinf+table16:0", 2.5e-3), on_gpu("table16:0,phases=wgmma", 2.5e-3),
+        on_gpu("__sinf+table16+poly16:7", 8e-3), on_gpu("blend16,phases=wgmma,sums=wgmma", 2.5e-3),
+        on_gpu("sfu32", 6e-5), on_gpu("sfu24", 1.2e-4), on_gpu("table32", 6e-5),
+        on_gpu("table32,phases=dmma", 2e-5), on_gpu("blend32", 4e-6),
+        on_gpu("table64,phases=compensated", 2e-6)));
 
 TEST(GpuMriqFactoredProduct, TakesAFirstKOfAnySize) {
   SKIP_WITHOUT_GPU();
