@@ -127,6 +127,11 @@ Method parse_method(std::string_view text) {
   return method;
 }
 
+bool is_mix(const Method& method) {
+  const std::vector<Role>& roles = method.roles;
+  return roles.size() == 2 && roles[0].path->name == "__sinf" && roles[1].path->name == "poly";
+}
+
 bool takes_turns(const Method& method) {
   return method.is_resident() && method.roles.size() == 2 && method.roles[0].phases == Phases::fma;
 }
@@ -151,13 +156,13 @@ bool is_modelled(const Method& method) {
 }
 
 std::string method_name(const Method& method) {
+  if (is_mix(method) && !method.roles[1].parameter.empty()) {
+    return "mix:" + method.roles[1].parameter;
+  }
   std::vector<std::string> words;
   for (const Role& role : method.roles) {
     const bool is_plain = role.parameter == role.path->default_parameter;
     words.push_back(std::string(role.path->name) + (is_plain ? "" : ":" + role.parameter));
-  }
-  if (words.size() == 2 && words[0] == "__sinf" && words[1].starts_with("poly:")) {
-    return "mix:" + method.roles[1].parameter;
   }
   return fmt::format("{}", fmt::join(words, "+"));
 }

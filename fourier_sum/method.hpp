@@ -98,6 +98,9 @@ Method parse_method(std::string_view text);
 /// The same without check_parameter(), for a caller that fills in the degree of a bare "poly".
 Method parse_method_unchecked(std::string_view text);
 
+/// Whether its paths are those of `mix:N`.
+bool is_mix(const Method& method);
+
 /// Whether two scalar roles take turns in one loop: see gpu/skeletons/resident.cuh.
 bool takes_turns(const Method& method);
 

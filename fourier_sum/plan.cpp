@@ -137,11 +137,6 @@ void choose_shares(Method& method) {
   }
 }
 
-bool is_mix(const Method& method) {
-  const std::vector<Role>& roles = method.roles;
-  return roles.size() == 2 && is_sfu(roles[0]) && roles[1].path->name == "poly";
-}
-
 /// With few samples, splitting the voxels for the tensor cores costs more than it saves. Then the
 /// SFU and a polynomial may do better by taking turns in one scalar loop.
 std::optional<Method> taking_turns(Method method) {
