@@ -64,20 +64,40 @@ __device__ void alternate(First first, Second second) {
   }
 }
 
-/// Two roles have one column, and share their Voxels. Each pass of the loop takes one step of every
-/// whole run, and the steps that are left come after it. If a role had a loop of its own, the warps
-/// would all crowd into one role's pipes at a time.
+/// A slice is kFirstRuns runs of the first role and kSecondRuns of the second. Each pass of the
+/// loop takes one step of every run in a slice.
+template <int kSlices, int kFirstRuns, int kSecondRuns, class First, class Second>
+__device__ void add_slices(First& first, Second& second, const char* first_runs,
+                           const char* second_runs) {
+#pragma unroll 1
+  for (int pass = 0; pass < kSlices * kRunSteps; ++pass) {
+    const int slice = kSlices == 1 ? 0 : pass / kRunSteps;
+    const int step = pass - slice * kRunSteps;
+    const char* firsts = first_runs + slice * kFirstRuns * First::kRunBytes;
+    const char* seconds = second_runs + slice * kSecondRuns * Second::kRunBytes;
+    alternate<kFirstRuns, kSecondRuns>(
+        [&](int run) { first.add_step(firsts + run * First::kRunBytes, step, run); },
+        [&](int run) { second.add_step(seconds + run * Second::kRunBytes, step, run); });
+  }
+}
+
+/// Two roles have one column, and share their Voxels. If a role had a loop of its own, the warps
+/// would all crowd into one role's pipes at a time. But a short loop is faster than a long one, so
+/// the slices are the thinnest that have both roles. What they leave over comes after them: whole
+/// runs, and then steps.
 template <class First, class Second>
 __device__ void add_interleaved(First& first, Second& second, const char* first_runs) {
   const char* second_runs = first_runs + resident_bytes<First>(kFirstSamples);
   constexpr int kFirstRuns = kFirstSamples / kRunSamples;
   constexpr int kSecondRuns = kSecondSamples / kRunSamples;
-#pragma unroll 1
-  for (int step = 0; step < kRunSteps; ++step) {
-    alternate<kFirstRuns, kSecondRuns>(
-        [&](int run) { first.add_step(first_runs + run * First::kRunBytes, step, run); },
-        [&](int run) { second.add_step(second_runs + run * Second::kRunBytes, step, run); });
-  }
+  constexpr int kFewerRuns = kFirstRuns < kSecondRuns ? kFirstRuns : kSecondRuns;
+  constexpr int kSlices = kFewerRuns > 1 ? kFewerRuns : 1;
+  add_slices<kSlices, kFirstRuns / kSlices, kSecondRuns / kSlices>(first, second, first_runs,
+                                                                   second_runs);
+  constexpr int kFirstLeft = kFirstRuns % kSlices, kSecondLeft = kSecondRuns % kSlices;
+  add_slices<1, kFirstLeft, kSecondLeft>(
+      first, second, first_runs + (kFirstRuns - kFirstLeft) * First::kRunBytes,
+      second_runs + (kSecondRuns - kSecondLeft) * Second::kRunBytes);
   constexpr int kFirstDone = kFirstRuns * kRunSteps, kSecondDone = kSecondRuns * kRunSteps;
   alternate<kFirstSamples / kStepSamples - kFirstDone, kSecondSamples / kStepSamples - kSecondDone>(
       [&](int step) { add_step(first, first_runs, kFirstDone + step); },
