@@ -73,7 +73,7 @@ constexpr double kHalfRounding = 0x1p-11;
 constexpr double kSharedPassClocks = 4;
 
 /// An FMA of three registers can hold its scheduler for a second clock.
-constexpr double kFloatPathSlowdown = 1.27;
+constexpr double kFloatPathSlowdown = 1.1;
 
 /// The RMS error of a unit vector whose two parts are rounded to halves.
 constexpr double kHalfVectorError = 1.8e-4;

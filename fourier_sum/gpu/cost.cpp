@@ -18,7 +18,7 @@ constexpr double kTensorClockFactor = 0.92;
 /// their own pipes overlap better than one warp that uses them all. Roles that take turns in a
 /// short loop are between the two.
 constexpr double kOneWarpPower = 4.6;
-constexpr double kTurnsPower = 7;
+constexpr double kTurnsPower = 6;
 constexpr double kOwnWarpsPower = 15;
 
 /// The warps of a role that have work, per scheduler of the busiest multiprocessor.
@@ -45,7 +45,6 @@ double norm(const PipeClocks& loads, double longest_warp, double p) {
 
 /// The main loops of all roles.
 double loop_clocks(const Method& method, const GridLayout& grid, const DeviceLimits& limits) {
-  const bool is_alone = method.roles.size() == 1;
   PipeClocks loads{};
   double longest_warp = 0;
   for (std::size_t i = 0; i < method.roles.size(); ++i) {
@@ -58,11 +57,12 @@ double loop_clocks(const Method& method, const GridLayout& grid, const DeviceLim
         std::max(longest_warp, pairs * lone_warp_clocks(method, method.roles[i], clocks));
   }
 
-  // Crews drift apart, and one that ends early leaves the roles' pipes out of balance.
-  constexpr double kDriftLoss = 0.02;
+  if (method.roles.size() == 1) return norm(loads, longest_warp, kOneWarpPower);
+  // Crews drift apart, and one that ends early leaves the roles' pipes out of balance. That is
+  // measurable only beside a half path.
+  const double drift_loss = has_worker(method, WorkerKind::matrix) ? 0.02 : 0;
   const double crews = static_cast<double>(*method.roles[0].warps) / *method.groups;
-  if (is_alone) return norm(loads, longest_warp, kOneWarpPower);
-  return norm(loads, longest_warp, kOwnWarpsPower) * (1 + kDriftLoss * std::log2(crews));
+  return norm(loads, longest_warp, kOwnWarpsPower) * (1 + drift_loss * std::log2(crews));
 }
 
 /// With resident samples, all of a tile's work is in one warp.
@@ -86,11 +86,15 @@ double resident_clocks(const Method& method, const GridLayout& grid, const Devic
   const double scheduler_tiles = static_cast<double>(divide_up(tiles, kSchedulers)) + 0.6;
   PipeClocks loads = tile;
   for (double& load : loads) load *= scheduler_tiles;
-  if (takes_turns(method)) return norm(loads, rounds * tile[kIssue], kTurnsPower);
-  // A role without a whole run has all its steps after the loop, where they overlap with little.
+  const double longest_warp = rounds * tile[kIssue];
+  if (method.roles.size() == 1) return norm(loads, longest_warp, kOneWarpPower);
+  if (takes_turns(method) || (loop_has_all_roles && has_worker(method, WorkerKind::matrix))) {
+    return norm(loads, longest_warp, kTurnsPower);
+  }
+  // Interleaved roles overlap poorly if both are in floats, or if one has no whole run, and so has
+  // all its steps after the loop.
   constexpr double kApartLoss = 0.12;
-  const bool is_apart = method.roles.size() > 1 && !loop_has_all_roles;
-  return norm(loads, rounds * tile[kIssue], kOneWarpPower) * (is_apart ? 1 + kApartLoss : 1);
+  return norm(loads, longest_warp, kOneWarpPower) * (1 + kApartLoss);
 }
 
 /// Taking up tiles and finishing them, and the waits for memory that no other crew hides.

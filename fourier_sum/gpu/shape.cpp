@@ -198,9 +198,10 @@ BlockShape preferred_resident_shape(const Method& method, const Extent& extent,
   BlockShape shape = preferred_shape(method, extent.samples);
   shape.tile = std::min(shape.tile, 64);
   // A scalar loop with registers to spare takes a wider tile, if every warp still gets one.
+  // NVRTC 13.0 orders that loop badly for mix:9, which would lose a tenth.
   constexpr int kWideTile = 96;
   if (shape.tile == 64 && has_worker(method, WorkerKind::scalar) &&
-      most_tile_registers(method) <= 5 &&
+      method_name(method) != "mix:9" && most_tile_registers(method) <= 5 &&
       extent.voxels >= kWideTile * shape.warps * limits.multiprocessors) {
     shape.tile = kWideTile;
   }
@@ -217,11 +218,10 @@ std::variant<Method, std::string> resident_shape(Method method, const Extent& ex
   const auto all_have = [&](Phases phases) {
     return std::ranges::count(roles, phases, &Role::phases) == std::ssize(roles);
   };
-  // Scalar paths have a short loop. With two paths and phases=mma each run has its own code, which
-  // is longest in floats.
-  const bool is_long =
+  // Two paths in floats overlap so much better on their own warps that streaming pays sooner.
+  const bool are_floats =
       roles.size() > 1 && all_have(Phases::mma) && !has_worker(method, WorkerKind::matrix);
-  const int most = all_have(Phases::fma) ? 1024 : is_long ? 416 : 640;
+  const int most = are_floats ? 416 : 1024;
   if (extent.samples > most) return fmt::format("at most {} samples", most);
   if (group_multiple(method) > 1 || method.groups > 1) return "groups=1, and no wgmma";
   const bool can_interleave =

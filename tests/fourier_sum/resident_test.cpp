@@ -18,7 +18,8 @@ Method completed(const std::string& spelling, int samples, int voxels = 4'000'00
 
 TEST(ResidentSamples, AreChosenIfFewUnlessTheMethodHasCrews) {
   EXPECT_TRUE(completed("__sinf+table16:0", 150).is_resident());
-  EXPECT_FALSE(completed("__sinf+table16:0", 641).is_resident());
+  EXPECT_TRUE(completed("__sinf+table16:0", 700).is_resident());
+  EXPECT_FALSE(completed("__sinf+table16:0", 1025).is_resident());
   EXPECT_FALSE(completed("__sinf+table16:0", 150, 63).is_resident());
   for (const std::string setting : {"schedule=streamed", "groups=1", "warps=8/8", "stage=32"}) {
     EXPECT_FALSE(completed("__sinf+table16:0," + setting, 150).is_resident()) << setting;
@@ -41,7 +42,7 @@ TEST(ResidentSamples, AreNotImposedByTuning) {
 }
 
 TEST(ResidentSamples, SayWhatTheyNeed) {
-  EXPECT_REFUSED(completed("table16,schedule=resident", 641), "at most 640 samples");
+  EXPECT_REFUSED(completed("mix:7,phases=mma,schedule=resident", 417), "at most 416 samples");
   EXPECT_REFUSED(completed("__sinf,schedule=resident", 1025), "at most 1024 samples");
   EXPECT_REFUSED(completed("table16,schedule=resident", 99, 10), "a whole tile");
   EXPECT_REFUSED(completed("table16,schedule=resident,chunk=64", 99), "a chunk");
@@ -53,7 +54,7 @@ TEST(ResidentSamples, SayWhatTheyNeed) {
 
 TEST(ResidentSamples, ArePaddedToAStepAtMost) {
   for (const std::string name : {"__sinf", "table16", "__sinf+table16:0", "mix:7"}) {
-    for (const int samples : {1, 8, 97, 330, 640}) {
+    for (const int samples : {1, 8, 97, 330, 1021}) {
       const auto [first, second] =
           completed(name + ",schedule=resident", samples).fitted.resident_samples;
       EXPECT_EQ(first + second, (samples + 7) / 8 * 8) << name << " with " << samples;
@@ -66,6 +67,7 @@ TEST(ResidentSamples, LetTheSfuAndAPolynomialTakeTurns) {
   EXPECT_TRUE(takes_turns(method)) << to_string(method);
   EXPECT_THAT(method.fitted.resident_samples, ::testing::ElementsAre(102, 34));
 
+  EXPECT_TRUE(takes_turns(completed("mix:7", 300, 1'683'333)));
   EXPECT_FALSE(takes_turns(completed("mix:7", 5000)));
   for (const std::string setting : {"phases=mma", "shares=0.6", "schedule=streamed"}) {
     EXPECT_FALSE(takes_turns(completed("mix:7," + setting, 130))) << setting;
@@ -102,6 +104,10 @@ TEST(GpuResidentSamples, KeepTheirExpectedErrorAndTheirBits) {
       {"__sinf+table16:0", {.voxels = 400'009, .samples = 130}},
       {"__sinf+table16:0", {.voxels = 65, .samples = 7, .terms = 5, .phase_turns = 20}},
       {"__sinf+blend16:1", {.voxels = 9001, .samples = 512, .weights = Weights::uneven}},
+      {"__sinf+table16:0", {.voxels = 9001, .samples = 1013}},
+      {"__sinf+blend16:1,shares=0.2", {.voxels = 5003, .samples = 950}},
+      {"__sinf+table16,shares=0.7", {.voxels = 5003, .samples = 430}},
+      {"blend16", {.voxels = 5003, .samples = 1024, .columns = 3}},
       {"__sinf+table32", {.voxels = 9001, .samples = 300, .weights = Weights::single}},
       {"mix:11", {.voxels = 70'001, .samples = 99, .layout = Layout::reversed}},
       {"mix:11,phases=mma", {.voxels = 5003, .samples = 181}},
