@@ -72,13 +72,18 @@ double resident_clocks(const Method& method, const GridLayout& grid, const Devic
   tile[kIssue] = *method.tile * ((has_halves ? 5 : 0.5) + *method.columns);
   tile[kShared] = *method.tile * (has_halves ? 2.5 : 0.5);
   bool loop_has_all_roles = true;
+  bool has_light_path = false;  // A half path of one word, which takes few issue slots.
   for (std::size_t i = 0; i < method.roles.size(); ++i) {
+    const Role& role = method.roles[i];
     const int samples = method.fitted.resident_samples.at(i);
-    const PipeClocks clocks = pair_clocks(method, method.roles[i]);
+    const PipeClocks clocks = pair_clocks(method, role);
     for (int pipe = 0; pipe < kPipeCount; ++pipe) {
       tile[pipe] += clocks[pipe] * samples * *method.tile / kRunSamples;
     }
     if (samples < kRunSamples) loop_has_all_roles = false;
+    if (worker_kind(role) == WorkerKind::matrix && role_facts(method, role).words == 1) {
+      has_light_path = true;
+    }
   }
   const long long tiles = divide_up(grid.spans, limits.multiprocessors);
   const auto rounds = static_cast<double>(divide_up(tiles, block_layout(method).warps));
@@ -88,11 +93,11 @@ double resident_clocks(const Method& method, const GridLayout& grid, const Devic
   for (double& load : loads) load *= scheduler_tiles;
   const double longest_warp = rounds * tile[kIssue];
   if (method.roles.size() == 1) return norm(loads, longest_warp, kOneWarpPower);
-  if (takes_turns(method) || (loop_has_all_roles && has_worker(method, WorkerKind::matrix))) {
+  if (takes_turns(method) || (loop_has_all_roles && has_light_path)) {
     return norm(loads, longest_warp, kTurnsPower);
   }
-  // Interleaved roles overlap poorly if both are in floats, or if one has no whole run, and so has
-  // all its steps after the loop.
+  // Other roles compete for issue slots. And one without a whole run has all its steps after the
+  // loop, where they overlap with little.
   constexpr double kApartLoss = 0.12;
   return norm(loads, longest_warp, kOneWarpPower) * (1 + kApartLoss);
 }
